@@ -1,0 +1,44 @@
+import { readdirSync, rmSync } from 'node:fs'
+import { basename } from 'node:path'
+import { defineConfig } from 'rolldown'
+import manifest from './package.json' with { type: 'json' }
+
+// Loading one chunk is far quicker than resolving a package, and every command starts with these.
+const inlined = ['commander', 'jsonc-parser', 'valibot']
+const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })
+const external = id =>
+  packages.some(name => !inlined.includes(name) && (id === name || id.startsWith(`${name}/`)))
+
+const sources = readdirSync('src', { recursive: true }).map(path => `src/${path}`)
+const entries = suffix =>
+  sources.filter(path => path.endsWith(suffix)).map(path => [basename(path, suffix), path])
+
+const common = {
+  platform: 'node',
+  resolve: { mainFields: ['module', 'main'] },
+  transform: { target: 'node20' },
+}
+
+rmSync('dist', { recursive: true, force: true })
+
+export default defineConfig([
+  {
+    ...common,
+    input: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
+    external,
+    output: { dir: 'dist', chunkFileNames: '[name]-[hash].js' },
+  },
+  // The main module of a sandbox process. CommonJS, because it starts sooner.
+  ...entries('.sandbox.ts').map(([name, input]) => ({
+    ...common,
+    input,
+    output: { file: `dist/sandbox/${name}.cjs`, format: 'cjs', strict: true },
+  })),
+  // A script that runs inside a mod's context. It evaluates to the file's default export.
+  ...entries('.realm.ts').map(([name, input]) => ({
+    ...common,
+    input,
+    checks: { missingNameOptionForIifeExport: false },
+    output: { file: `dist/sandbox/${name}.realm.js`, format: 'iife', strict: true },
+  })),
+])

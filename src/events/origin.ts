@@ -1,0 +1,19 @@
+/** Outermost first. */
+export const TIERS = ['prepend', 'user', 'append', 'builtin', 'core'] as const
+
+export type Tier = (typeof TIERS)[number]
+export type PluginTier = Exclude<Tier, 'core'>
+
+/** Who raised a dispatch. */
+export interface Origin {
+  readonly plugin: string
+  readonly tier: Tier
+  readonly pluginId?: string
+}
+
+export const ENGINE: Origin = { plugin: 'engine', tier: 'core' }
+
+/** Managed plugins are the organization's. */
+export function isManaged(tier: Tier): boolean {
+  return tier === 'prepend' || tier === 'append'
+}

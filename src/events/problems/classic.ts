@@ -1,0 +1,3 @@
+import type { ProblemKinds } from './kind.ts'
+
+export const CLASSIC_PROBLEMS = {} as const satisfies ProblemKinds

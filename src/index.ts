@@ -1,0 +1,1 @@
+export { LoadError, type Problem } from './events/problem.ts'

@@ -1,0 +1,54 @@
+import type { PluginOptions } from '../config/types.ts'
+import type { Fields } from '../events/data.ts'
+import type { PluginTier, Tier } from '../events/origin.ts'
+import type { Position } from '../events/problem.ts'
+
+/** One source file as a script. */
+export interface CompiledFile {
+  /** Absolute. Also the script's name in stack traces. */
+  readonly path: string
+  /** Evaluates to the function that the linker calls to run the module. */
+  readonly code: string
+  /** Source maps as JSON text, from `code` back to the author's file, last transform first. */
+  readonly maps: readonly string[]
+  /** Each specifier, and the path of the file or the name of the built-in module that it means. */
+  readonly imports: Readonly<Record<string, string>>
+}
+
+/** What reading a module, without running it, shows that it does. */
+export interface Scan {
+  /** Every `on` call, in source order. */
+  readonly hooks: readonly (Position & { readonly pattern: string })[]
+  /** Every `next.to`. */
+  readonly bypasses: readonly (Position & { readonly tier: Tier })[]
+  /** `e.uses` at `plugin.register`. */
+  readonly uses: Fields
+}
+
+/** A module and all that it imports. Plain JSON, compiled once and run in many contexts. */
+export interface Program {
+  /** Changes whenever the source does. */
+  readonly id: string
+  readonly entry: string
+  readonly files: readonly CompiledFile[]
+  /** The path of each `Client` module among `files`, by the text of its `module` prop. */
+  readonly clients: Readonly<Record<string, string>>
+  /** The polyfills that its source seems to need. */
+  readonly polyfills: readonly string[]
+  readonly scan: Scan
+}
+
+/** A plugin's mod, ready to be loaded into a session. */
+export interface Mod {
+  readonly name: string
+  readonly id: string
+  readonly root: string
+  readonly version?: string
+  readonly tier: PluginTier
+  readonly options: PluginOptions
+  /** A hook of its that fails at an event that can refuse, refuses. */
+  readonly failsClosed: boolean
+  /** `provides` at `plugin.register`, beside the module itself. */
+  readonly provides?: Fields
+  readonly program: Program
+}
