@@ -1,1 +1,17 @@
-export { LoadError, type Problem } from './events/problem.ts'
+export type { Fields } from './events/data.ts'
+export type {
+  ContentBlock,
+  Model,
+  ModelMessage,
+  ModelReply,
+  ModelRequest,
+  ModelTool,
+} from './events/model.ts'
+export type { Origin, PluginTier, Tier } from './events/origin.ts'
+export { describeProblem, LoadError, type Problem, type ProblemCode } from './events/problem.ts'
+export type { Change, DispatchRecord, Step, StepOutcome } from './events/record.ts'
+export type { HookStream } from './mods/session.ts'
+export type * from './session/host.ts'
+export type * from './session/options.ts'
+export type * from './session/outcomes.ts'
+export type * from './session/types.ts'

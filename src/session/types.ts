@@ -1,0 +1,165 @@
+import type { Fields } from '../events/data.ts'
+import type { PluginTier } from '../events/origin.ts'
+import type { Problem } from '../events/problem.ts'
+import type { HookStream } from '../mods/session.ts'
+import type { Answer, Ask, CommandInfo, ToolInfo } from './host.ts'
+import type { SessionOptions } from './options.ts'
+import type {
+  BatchOutcome,
+  CommandOutcome,
+  CompactOutcome,
+  HeldTool,
+  PromptOutcome,
+  SkillOutcome,
+  ToolOutcome,
+  TurnOutcome,
+  WorktreeOutcome,
+} from './outcomes.ts'
+
+export interface Abortable {
+  /** Aborting it stops the hooks and rejects the call with the signal's reason. */
+  readonly signal?: AbortSignal | undefined
+}
+
+export interface ToolCall<Input = Fields> extends Abortable {
+  /** The name that hooks match, such as `Bash`. */
+  readonly tool: string
+  readonly input: Input
+  /** Default: a new id. */
+  readonly id?: string | undefined
+  /** The subagent that makes the call. */
+  readonly agentId?: string | undefined
+  /** Replaces `host.ask` for this call. */
+  readonly ask?: Ask | undefined
+}
+
+/** Runs the tool. `signal` aborts when the caller's does, or when a hook no longer wants the result. */
+export type RunTool<Input = Fields, Result = unknown> = (
+  input: Input,
+  context: { readonly signal: AbortSignal },
+) => Result | PromiseLike<Result>
+
+export interface Prompt extends Abortable {
+  readonly text: string
+  readonly attachments?: readonly { readonly type: 'image' | 'audio' | 'document' }[] | undefined
+}
+
+export interface TurnEnd extends Abortable {
+  /** The model's last message. */
+  readonly answer?: string | undefined
+  /** Why the turn ends. Only `answer`, the default, can be sent back by a Stop hook. */
+  readonly reason?: 'answer' | 'aborted' | 'error' | undefined
+  /** With the reason `error`, its kind as StopFailure names it, such as `rate_limit`. */
+  readonly error?: string | undefined
+}
+
+export interface SubagentStart extends Abortable {
+  /** The kind of agent, which SubagentStart and SubagentStop matchers test. */
+  readonly type: string
+  /** Default: a new id. */
+  readonly id?: string | undefined
+  readonly prompt?: string | undefined
+  /** The Markdown file that defines the agent. Its frontmatter hooks hold while it runs. */
+  readonly file?: string | undefined
+}
+
+export interface Subagent {
+  /** Pass it as the `agentId` of the subagent's tool calls. */
+  readonly id: string
+  /** What the start hooks gave the subagent's model. */
+  readonly context: readonly string[]
+  finish(end?: string | TurnEnd): Promise<TurnOutcome>
+}
+
+export interface SkillUse extends Abortable {
+  /** The skill's `SKILL.md`. Its frontmatter hooks hold until the session ends. */
+  readonly file: string
+  readonly args?: string | undefined
+}
+
+export interface Compaction extends Abortable {
+  /** Default: `auto`. */
+  readonly trigger?: 'manual' | 'auto' | undefined
+  readonly instructions?: string | undefined
+}
+
+export interface RaiseOptions extends Abortable {
+  /** The bottom of the chain, which answers as a hook would. Default: what answers a mod that raises the event. */
+  readonly core?: Answer | undefined
+}
+
+/** One conversation, with its own instance of every mod. */
+export interface Session {
+  readonly id: string
+  readonly cwd: string
+  /** What the start hooks gave the model. */
+  readonly context: readonly string[]
+  /** The latest `sessionTitle` that a hook gave. */
+  readonly title: string | undefined
+  /** The `initialUserMessage` that a SessionStart hook gave, for the host to submit. */
+  readonly initialPrompt: string | undefined
+
+  /** Passes a prompt through the hooks and starts a turn. */
+  submitPrompt(prompt: string | Prompt): Promise<PromptOutcome>
+  /** Passes a call through the hooks, with `run` at the bottom. A tool that a mod serves needs no `run`. */
+  callTool<Input extends object, Result>(
+    call: ToolCall<Input>,
+    run?: RunTool<Input, Result>,
+  ): Promise<ToolOutcome<Result>>
+  /** `callTool` in two halves. Test the answer with `'finish' in answer`. */
+  beginTool<Input extends object>(call: ToolCall<Input>): Promise<ToolOutcome | HeldTool<Input>>
+  /** Says that every tool call of one model reply has its outcome. */
+  finishToolBatch(options?: Abortable & { readonly agentId?: string | undefined }): Promise<BatchOutcome>
+  /** Says that the model has stopped. */
+  finishTurn(end?: string | TurnEnd): Promise<TurnOutcome>
+  /** Runs the end hooks and releases all that the session holds. Safe to repeat. */
+  end(reason?: 'clear' | 'resume' | 'logout' | 'prompt_input_exit' | 'other'): Promise<void>
+
+  /** Raises any one event, `classic.*` included, and resolves to its result. */
+  dispatch(event: string, input?: Fields, options?: RaiseOptions): Promise<Fields>
+  /** Raises an event that streams, such as `turn.step`. */
+  stream(event: string, input: Fields, options?: RaiseOptions): HookStream
+
+  /** The tools to offer the model: `host.tools` and those that mods add, less those that mods remove. */
+  listTools(): Promise<readonly ToolInfo[]>
+  /** The slash commands that mods registered. */
+  listCommands(): Promise<readonly CommandInfo[]>
+  runCommand(name: string, args?: string, options?: Abortable): Promise<CommandOutcome>
+
+  startSubagent(start: SubagentStart): Promise<Subagent>
+  /** Reads a skill, passes its text through the hooks and turns its own hooks on. */
+  useSkill(skill: SkillUse): Promise<SkillOutcome>
+  /** Runs the hooks around a compaction. `summarize` gets the instructions as the hooks left them. */
+  compact(
+    compaction: Compaction,
+    summarize: (instructions: string) => string | PromiseLike<string>,
+  ): Promise<CompactOutcome>
+  changeCwd(cwd: string): Promise<void>
+  createWorktree(name: string, options?: Abortable): Promise<WorktreeOutcome>
+
+  /** Takes what background hooks have left for the model. Otherwise it joins the next outcome's `context`. */
+  takeContext(): readonly string[]
+  /** The shell lines that hooks wrote to `CLAUDE_ENV_FILE`, to run before each of the agent's shell commands. */
+  shellPrelude(): Promise<string>
+}
+
+export interface PluginInfo {
+  readonly name: string
+  readonly root: string
+  readonly version?: string | undefined
+  readonly tier: PluginTier
+}
+
+/** What was loaded and compiled. One engine serves any number of sessions. */
+export interface Engine {
+  /** In load order. */
+  readonly plugins: readonly PluginInfo[]
+  startSession(options: SessionOptions): Promise<Session>
+  /**
+   * Reads one plugin again and swaps it into every session; calls in flight finish on the old version.
+   * Resolves to the errors that kept the old version in place, so to none on success.
+   */
+  reload(plugin: string): Promise<readonly Problem[]>
+  /** Ends every session and stops the sandbox. Safe to repeat. */
+  close(): Promise<void>
+}
