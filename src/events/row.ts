@@ -21,6 +21,8 @@ export interface EventRow {
   readonly chunk?: GenericSchema
   /** Fields of `e` that a hook may neither change nor drop. */
   readonly pinned?: readonly string[]
+  /** Those of `pinned` that are put back, not refused, when a hook leaves them out. */
+  readonly restored?: readonly string[]
   /** Replaces the usual budget of a hook. */
   readonly budgetMs?: number
   /** Present when a hook can refuse the event. */

@@ -1,0 +1,108 @@
+import * as v from 'valibot'
+import { isFields } from '../data.ts'
+import type { EventRow, Refusal } from '../row.ts'
+import { string, typed } from './fields.ts'
+
+type Entries = v.ObjectEntries
+type None = Record<never, never>
+type Traits = Pick<EventRow, 'summary' | 'servedBy' | 'budgetMs' | 'refusal' | 'isOwned'>
+
+/** The fields of `e`, by what a hook may do to them. */
+interface Input<Open, Pinned, Restored> {
+  /** A hook may rewrite these. */
+  readonly open?: Open
+  /** A hook must pass these on as they came. */
+  readonly pinned?: Pinned
+  /** Pinned too, but put back when a hook leaves them out. */
+  readonly restored?: Restored
+}
+
+/** A row that remembers its types, from which the public ones are read. */
+export interface TypedRow<Kind extends EventRow['kind'], E, Result, Chunk> extends EventRow {
+  readonly kind: Kind
+  readonly input: v.GenericSchema<E>
+  readonly result: v.GenericSchema<Result>
+  readonly chunk?: v.GenericSchema<Chunk>
+}
+
+type ObjectOf<T extends Entries> = v.InferInput<v.ObjectSchema<T, undefined>>
+
+export function engineEvent<
+  Result,
+  Open extends Entries = None,
+  Pinned extends Entries = None,
+  Restored extends Entries = None,
+  Chunk = never,
+>(
+  spec: Traits &
+    Input<Open, Pinned, Restored> & { result: v.GenericSchema<Result>; chunk?: v.GenericSchema<Chunk> },
+): TypedRow<'engine', ObjectOf<Open & Pinned & Restored>, Result, Chunk> {
+  return makeRow('engine', spec)
+}
+
+export function call<
+  Open extends Entries = None,
+  Pinned extends Entries = None,
+  Restored extends Entries = None,
+  Chunk = never,
+>(
+  spec: Traits & Input<Open, Pinned, Restored> & { chunk?: v.GenericSchema<Chunk> },
+): TypedRow<'call', ObjectOf<Open & Pinned & Restored>, unknown, Chunk> {
+  return makeRow('call', { ...spec, result: VALUE_OR_DENY, refusal: DENY })
+}
+
+function makeRow<Kind extends EventRow['kind'], E, Result, Chunk>(
+  kind: Kind,
+  spec: Traits &
+    Input<Entries, Entries, Entries> & { result: v.GenericSchema<Result>; chunk?: v.GenericSchema<Chunk> },
+): TypedRow<Kind, E, Result, Chunk> {
+  const { open, pinned = {}, restored = {}, ...traits } = spec
+  const fixed = [...Object.keys(pinned), ...Object.keys(restored)]
+  // The chain compares a pinned field with the original, so its shape needs no check.
+  const entries: Entries = {}
+  for (const name of fixed) entries[name] = typed()
+  const input: v.GenericSchema = v.object(Object.assign(entries, open))
+  return {
+    ...traits,
+    kind,
+    input: input as v.GenericSchema<E>,
+    pinned: fixed,
+    restored: Object.keys(restored),
+  }
+}
+
+/** A refusal that is one string field. */
+export function refusesWith(key: string): Refusal {
+  return {
+    make: reason => ({ [key]: reason }),
+    read(result) {
+      const reason = result[key]
+      return typeof reason === 'string' ? reason : undefined
+    },
+  }
+}
+
+export const DENY = refusesWith('deny')
+
+type Refused<Key extends string, Answer> = Record<Key, string> & { [K in keyof Answer]?: undefined }
+type Answered<Key extends string, Answer> = Answer & { [K in Key]?: undefined }
+
+/** Either `{ [key]: reason }` or `answer`. The answer's first field may not stand beside a reason. */
+export function refusable<Key extends string, Answer extends Entries>(
+  key: Key,
+  answer: Answer,
+): v.GenericSchema<Refused<Key, ObjectOf<Answer>> | Answered<Key, ObjectOf<Answer>>> {
+  const [main = ''] = Object.keys(answer)
+  const both = `A result holds \`${main}\` or \`${key}\`, never both.`
+  const neither = `A result must hold \`${main}\` or \`${key}\`.`
+  const refused = v.object({ [key]: string, [main]: v.optional(v.never(both)) })
+  const answered = v.object(answer)
+  const shape: v.GenericSchema = v.lazy(result => {
+    if (!isFields(result)) return answered
+    if (result[key] !== undefined) return refused
+    return main in result ? answered : v.never(neither)
+  })
+  return shape as v.GenericSchema<Refused<Key, ObjectOf<Answer>> | Answered<Key, ObjectOf<Answer>>>
+}
+
+export const VALUE_OR_DENY = refusable('deny', { value: v.unknown() })
