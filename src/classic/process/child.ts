@@ -1,0 +1,151 @@
+import { type ChildProcess, spawn } from 'node:child_process'
+import { messageOf } from '../../events/data.ts'
+import { type Environment, findTree, type Invocation, SPAWN_OPTIONS } from './platform.ts'
+
+/** How long output is still read after the process has exited, when a child of it holds the pipes. */
+const LINGER_MS = 500
+/** How long a tree has between SIGTERM and SIGKILL. */
+const GRACE_MS = 500
+
+export interface Launch extends Invocation {
+  readonly cwd: string
+  readonly env: Environment
+  /** Written and then closed. The process need not read it. */
+  readonly stdin?: string | undefined
+  onOutput(stream: 'stdout' | 'stderr', chunk: Buffer): void
+}
+
+export type Ending =
+  | { readonly kind: 'did-not-start'; readonly code: string | undefined; readonly message: string }
+  | {
+      readonly kind: 'exited'
+      /** Null when a signal ended it. */
+      readonly code: number | null
+      readonly signal: NodeJS.Signals | null
+      /** Something that it started still holds its pipes, so its output may be incomplete. */
+      readonly isCutShort: boolean
+    }
+
+/** One started process and all that it starts. Nothing that they do makes a promise here hang or reject. */
+export interface Child {
+  /** No output is passed on after this resolves. */
+  readonly ended: Promise<Ending>
+  /** Resolves once the process has exited and nothing holds its pipes. */
+  readonly released: Promise<void>
+  /** Ends the whole tree: SIGTERM, then SIGKILL. Safe to repeat. */
+  stop(): Promise<void>
+  /** Stops reading, so that a process that writes faster than its reader has to wait. */
+  pause(): void
+  resume(): void
+}
+
+/** Their sessions are their own, so nothing else would end them when the host exits. */
+const unreleased = new Set<number>()
+process.once('exit', () => {
+  for (const pid of unreleased) findTree(pid)('SIGKILL')
+})
+
+export function startChild(launch: Launch): Child {
+  const { program, args, cwd, env } = launch
+  try {
+    const spawned = spawn(program, args, { cwd, env, ...SPAWN_OPTIONS })
+    if (spawned.pid !== undefined) return new RunningChild(spawned, spawned.pid, launch)
+    return unstarted(new Promise(resolve => spawned.once('error', resolve)))
+  } catch (error) {
+    return unstarted(Promise.resolve(error))
+  }
+}
+
+function unstarted(failure: Promise<unknown>): Child {
+  const released = Promise.resolve()
+  const ended = failure.then(
+    (error): Ending => ({
+      kind: 'did-not-start',
+      code: (error as NodeJS.ErrnoException).code,
+      message: messageOf(error),
+    }),
+  )
+  return { ended, released, stop: () => released, pause: ignore, resume: ignore }
+}
+
+class RunningChild implements Child {
+  readonly ended: Promise<Ending>
+  readonly released: Promise<void>
+  readonly #process: ChildProcess
+  readonly #pid: number
+  #isReading = true
+  #isPaused = false
+  #linger: NodeJS.Timeout | undefined
+  #stopping: Promise<void> | undefined
+
+  constructor(child: ChildProcess, pid: number, launch: Launch) {
+    this.#process = child
+    this.#pid = pid
+    unreleased.add(pid)
+    for (const stream of ['stdout', 'stderr'] as const) {
+      child[stream]
+        ?.on('error', ignore)
+        .on('data', (chunk: Buffer) => this.#isReading && launch.onOutput(stream, chunk))
+    }
+    child.stdin?.on('error', ignore).end(launch.stdin)
+
+    this.released = new Promise(resolve => {
+      child.once('close', () => {
+        unreleased.delete(pid)
+        resolve()
+      })
+    })
+    this.ended = new Promise(resolve => {
+      const end = (isCutShort: boolean): void => {
+        clearTimeout(this.#linger)
+        this.#isReading = false
+        resolve({ kind: 'exited', code: child.exitCode, signal: child.signalCode, isCutShort })
+      }
+      // A busy host may reach the timer with output still unread, so the pipes get one more turn.
+      const giveUp = (): void => void setImmediate(() => this.#isPaused || end(true))
+      child.once('exit', () => {
+        this.#linger = setTimeout(giveUp, LINGER_MS)
+      })
+      child.once('close', () => end(false))
+    })
+  }
+
+  pause(): void {
+    this.#isPaused = true
+    this.#process.stdout?.pause()
+    this.#process.stderr?.pause()
+  }
+
+  resume(): void {
+    if (this.#isPaused) this.#linger?.refresh()
+    this.#isPaused = false
+    this.#process.stdout?.resume()
+    this.#process.stderr?.resume()
+  }
+
+  stop(): Promise<void> {
+    this.#stopping ??= this.#endTree()
+    return this.#stopping
+  }
+
+  async #endTree(): Promise<void> {
+    if (!unreleased.has(this.#pid)) return
+    this.#isReading = false
+    const signalTree = findTree(this.#pid)
+    signalTree('SIGTERM')
+    await this.#releaseOrGrace()
+    signalTree('SIGKILL')
+    // Whatever holds the pipes now has left the tree, and must not keep the host alive.
+    for (const pipe of this.#process.stdio) pipe?.destroy()
+    await this.#releaseOrGrace()
+  }
+
+  #releaseOrGrace(): Promise<void> {
+    return new Promise(resolve => {
+      const timer = setTimeout(resolve, GRACE_MS)
+      void this.released.then(() => resolve(clearTimeout(timer)))
+    })
+  }
+}
+
+function ignore(): void {}
