@@ -1,0 +1,7 @@
+import 'core-js/modules/es.symbol.dispose.js'
+import 'core-js/modules/es.symbol.async-dispose.js'
+import 'core-js/modules/es.suppressed-error.constructor.js'
+import 'core-js/modules/es.disposable-stack.constructor.js'
+import 'core-js/modules/es.async-disposable-stack.constructor.js'
+import 'core-js/modules/es.iterator.dispose.js'
+import 'core-js/modules/es.async-iterator.async-dispose.js'

@@ -1,0 +1,1 @@
+import 'core-js/modules/es.array.from-async.js'

@@ -1,0 +1,1 @@
+import 'core-js/modules/es.error.is-error.js'

@@ -1,0 +1,1 @@
+import 'core-js/modules/es.regexp.escape.js'
