@@ -1,4 +1,5 @@
-import { type ChildProcess, spawn } from 'node:child_process'
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+import type { Writable } from 'node:stream'
 import { messageOf } from '../../events/data.ts'
 import { type Environment, findTree, type Invocation, SPAWN_OPTIONS } from './platform.ts'
 
@@ -12,6 +13,8 @@ export interface Launch extends Invocation {
   readonly env: Environment
   /** Written and then closed. The process need not read it. */
   readonly stdin?: string | undefined
+  /** Leaves the input open, to be written through `Child.handle`. */
+  readonly keepsInputOpen?: boolean
   onOutput(stream: 'stdout' | 'stderr', chunk: Buffer): void
 }
 
@@ -26,8 +29,15 @@ export type Ending =
       readonly isCutShort: boolean
     }
 
+export interface Handle {
+  readonly pid: number
+  readonly input: Writable
+}
+
 /** One started process and all that it starts. Nothing that they do makes a promise here hang or reject. */
 export interface Child {
+  /** Absent when it did not start. */
+  readonly handle?: Handle
   /** No output is passed on after this resolves. */
   readonly ended: Promise<Ending>
   /** Resolves once the process has exited and nothing holds its pipes. */
@@ -69,6 +79,7 @@ function unstarted(failure: Promise<unknown>): Child {
 }
 
 class RunningChild implements Child {
+  readonly handle: Handle
   readonly ended: Promise<Ending>
   readonly released: Promise<void>
   readonly #process: ChildProcess
@@ -78,7 +89,7 @@ class RunningChild implements Child {
   #linger: NodeJS.Timeout | undefined
   #stopping: Promise<void> | undefined
 
-  constructor(child: ChildProcess, pid: number, launch: Launch) {
+  constructor(child: ChildProcessWithoutNullStreams, pid: number, launch: Launch) {
     this.#process = child
     this.#pid = pid
     unreleased.add(pid)
@@ -87,7 +98,8 @@ class RunningChild implements Child {
         ?.on('error', ignore)
         .on('data', (chunk: Buffer) => this.#isReading && launch.onOutput(stream, chunk))
     }
-    child.stdin?.on('error', ignore).end(launch.stdin)
+    this.handle = { pid, input: child.stdin.on('error', ignore) }
+    if (!launch.keepsInputOpen) child.stdin.end(launch.stdin)
 
     this.released = new Promise(resolve => {
       child.once('close', () => {

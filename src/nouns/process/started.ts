@@ -1,0 +1,11 @@
+import { existsSync } from 'node:fs'
+import type { Child, Handle, Launch } from '../../classic/process/child.ts'
+
+/** Rejects with a sentence on why `child` did not start. */
+export async function started(child: Child, { program, cwd }: Launch): Promise<Handle> {
+  if (child.handle) return child.handle
+  const ending = await child.ended
+  const why = 'message' in ending ? (ending.code ?? ending.message) : ending.kind
+  const where = existsSync(cwd) ? '' : ` in the missing folder ${cwd}`
+  throw new Error(`Starting ${program}${where} failed: ${why}`)
+}
