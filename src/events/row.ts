@@ -43,6 +43,8 @@ export interface MethodRow {
   gather(args: readonly unknown[], caller: Caller): Fields
   /** What the caller gets, when that is neither a call's `value` nor an engine event's whole result. */
   unwrap?(result: Fields, e: Fields, args: readonly unknown[]): unknown
+  /** For a streaming method whose event does not stream: the chunks that its result holds. */
+  chunksOf?(result: Fields, args: readonly unknown[]): readonly Fields[]
 }
 
 export interface Caller {

@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { CLASSIC_EVENTS } from './classic/table.ts'
 import { AGENT_EVENTS } from './mod/agent.ts'
 import { COMMAND_EVENTS } from './mod/command.ts'
 import { DATA_CALLS } from './mod/data.ts'
@@ -32,6 +33,7 @@ export const MOD_EVENTS = {
 /** Every built-in event by name. The classic ones are `classic.<Name>`. */
 export const EVENTS: Readonly<Record<string, EventRow>> = {
   ...MOD_EVENTS,
+  ...Object.fromEntries(Object.entries(CLASSIC_EVENTS).map(([name, row]) => [`classic.${name}`, row])),
 }
 
 export function rowOf(name: string): EventRow | undefined {

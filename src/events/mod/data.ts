@@ -1,10 +1,11 @@
+import * as v from 'valibot'
 import type { Fields } from '../data.ts'
-import { maybe, maybeNumber, maybeString, string, strings, typed } from './fields.ts'
+import { maybe, maybeCount, maybeString, string, strings, typed } from './fields.ts'
 import { call } from './rows.ts'
 
 const servedBy = 'hookchain'
 const path = string
-const ifVersion = maybeNumber
+const ifVersion = maybeCount
 const address = { plugin: string, key: string, id: maybeString }
 
 /** Calls that read or write data: files, the store, state, settings and the environment. */
@@ -12,7 +13,7 @@ export const DATA_CALLS = {
   'fs.read': call({
     summary: 'Reads a file as text or bytes.',
     servedBy,
-    open: { path, as: typed<'text' | 'bytes'>(), offset: maybeNumber, length: maybeNumber },
+    open: { path, as: v.picklist(['text', 'bytes']), offset: maybeCount, length: maybeCount },
   }),
   'fs.write': call({
     summary: 'Writes a file.',

@@ -14,6 +14,7 @@ export const maybeString = v.optional(string)
 export const maybeNumber = v.optional(number)
 export const maybeBoolean = v.optional(boolean)
 export const maybeStrings = v.optional(strings)
+export const maybeCount = v.optional(v.pipe(number, v.safeInteger(), v.minValue(0)))
 export const stringOrNull = v.nullable(string)
 
 const UNCHECKED: v.GenericSchema = v.optional(v.unknown())

@@ -20,6 +20,8 @@ interface Input<Open, Pinned, Restored> {
 /** A row that remembers its types, from which the public ones are read. */
 export interface TypedRow<Kind extends EventRow['kind'], E, Result, Chunk> extends EventRow {
   readonly kind: Kind
+  /** The names of the fields of `e`. */
+  readonly fields: readonly string[]
   readonly input: v.GenericSchema<E>
   readonly result: v.GenericSchema<Result>
   readonly chunk?: v.GenericSchema<Chunk>
@@ -65,6 +67,7 @@ function makeRow<Kind extends EventRow['kind'], E, Result, Chunk>(
   return {
     ...traits,
     kind,
+    fields: Object.keys(entries),
     input: input as v.GenericSchema<E>,
     pinned: fixed,
     restored: Object.keys(restored),

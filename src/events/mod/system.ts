@@ -5,8 +5,9 @@ import { call } from './rows.ts'
 
 const servedBy = 'hookchain'
 const wait = { ms: number }
+const argv = v.pipe(strings, v.nonEmpty('The field `argv` must name a program.'))
 const program = {
-  argv: strings,
+  argv,
   cwd: maybeString,
   env: maybe<Readonly<Record<string, string>>>(),
   sandbox: maybe<true>(),
@@ -27,7 +28,7 @@ export const SYSTEM_CALLS = {
   'process.run': call({
     summary: 'Runs a program to its end, without a shell.',
     servedBy,
-    open: { argv: strings, init: maybe<RunInit>() },
+    open: { argv, init: maybe<RunInit>() },
   }),
   'process.spawn': call({
     summary: 'Runs a program and streams its output.',

@@ -1,7 +1,21 @@
+import * as v from 'valibot'
 import type { Fields } from '../data.ts'
 import type { AudioClip, Sender, Surface } from '../types/records.ts'
 import { maybe, maybeBoolean, maybeNumber, maybeString, string, typed } from './fields.ts'
 import { call } from './rows.ts'
+
+const CACHED_EVENTS = [
+  'ui.render',
+  'ui.offer',
+  'prompt.section',
+  'prompt.context',
+  'prompt.attachment',
+  'tool.describe',
+  'tool.list',
+  'tool.offer',
+  'command.describe',
+  'config.describe',
+] as const
 
 export const UI_CALLS = {
   'ui.toast': call({
@@ -25,7 +39,7 @@ export const UI_CALLS = {
   'ui.log': call({
     summary: 'Writes a line for the person, or to the debug log.',
     servedBy: 'hookchain',
-    open: { text: string, to: typed<'transcript' | 'debug'>() },
+    open: { text: string, to: v.picklist(['transcript', 'debug']) },
   }),
   'ui.notice': call({
     summary: 'Sets or clears a note on a tool call.',
@@ -35,7 +49,7 @@ export const UI_CALLS = {
   'ui.invalidate': call({
     summary: 'Asks for an event whose answer is cached to be raised again.',
     servedBy: 'hookchain',
-    open: { event: string, agentId: maybeString },
+    open: { event: v.picklist(CACHED_EVENTS), agentId: maybeString },
   }),
   'ui.open': call({
     summary: 'Opens a pane.',
