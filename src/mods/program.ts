@@ -9,16 +9,16 @@ export interface CompiledFile {
   readonly path: string
   /** Evaluates to the function that the linker calls to run the module. */
   readonly code: string
-  /** Source maps as JSON text, from `code` back to the author's file, last transform first. */
-  readonly maps: readonly string[]
+  /** The `mappings` of a source map from `code` to the author's file. Absent when their lines agree. */
+  readonly mappings?: string
   /** Each specifier, and the path of the file or the name of the built-in module that it means. */
   readonly imports: Readonly<Record<string, string>>
 }
 
 /** What reading a module, without running it, shows that it does. */
 export interface Scan {
-  /** Every `on` call, in source order. */
-  readonly hooks: readonly (Position & { readonly pattern: string })[]
+  /** Every `on` call, in source order. `compiledLine` is the line that a stack trace gives for it. */
+  readonly hooks: readonly (Position & { readonly pattern: string; readonly compiledLine: number })[]
   /** Every `next.to`. */
   readonly bypasses: readonly (Position & { readonly tier: Tier })[]
   /** `e.uses` at `plugin.register`. */

@@ -1,0 +1,122 @@
+import { readFileSync, realpathSync, statSync } from 'node:fs'
+import { extname } from 'node:path'
+import type { ValueSpan } from 'oxc-parser'
+import { LIMITS } from '../../events/limits.ts'
+import type { Position } from '../../events/problem.ts'
+import type { Refusals } from './refusals.ts'
+import { findFile, isInside, isRelative } from './resolve.ts'
+import { compileUnit, LANGUAGES, type Unit } from './unit.ts'
+
+export interface SourceFile {
+  readonly path: string
+  readonly unit: Unit
+  /** What each specifier means, in the order of import: a file, or the name of a built-in module. */
+  readonly imports: Map<string, SourceFile | string>
+}
+
+export function positionOf({ path, unit }: SourceFile, { start }: { readonly start: number }): Position {
+  return { file: path, line: unit.lineAt(start) }
+}
+
+/** The files of one module, read from its plugin's folder by following imports. */
+export class Graph {
+  readonly files = new Map<string, SourceFile>()
+  readonly #root: string
+  readonly #builtIns: readonly string[]
+  readonly #refusals: Refusals
+  #realRoot: string | undefined
+  #bytes = 0
+
+  constructor(root: string, builtIns: readonly string[], refusals: Refusals) {
+    this.#root = root
+    this.#builtIns = builtIns
+    this.#refusals = refusals
+  }
+
+  /** Adds a file and all that it imports. `blamed` is the place that asks for it. */
+  read(path: string, blamed: Position = { file: path, line: 0 }): SourceFile | undefined {
+    const known = this.files.get(path)
+    if (known) return known
+    const source = this.#readSource(path, blamed)
+    return source === undefined ? undefined : this.add(path, compileUnit(path, source))
+  }
+
+  add(path: string, unit: Unit): SourceFile {
+    const file: SourceFile = { path, unit, imports: new Map() }
+    this.files.set(path, file)
+    for (const { line, message } of unit.faults) {
+      this.#refusals.add(
+        'source-syntax',
+        { file: path, line },
+        `This does not parse: ${message.replace(/\.$/, '')}.`,
+      )
+    }
+    for (const call of unit.record.dynamicImports) {
+      const fix = 'Use an import declaration at the top of the file.'
+      this.#refusals.add('import-refused', positionOf(file, call), 'A mod cannot use import().', fix)
+    }
+    for (const request of unit.statements.flatMap(({ source }) => source ?? [])) {
+      const target = this.#builtIns.includes(request.value) ? request.value : this.follow(file, request)
+      if (target) file.imports.set(request.value, target)
+    }
+    return file
+  }
+
+  /** Adds the file that a path written in `importer` means. */
+  follow(importer: SourceFile, request: ValueSpan): SourceFile | undefined {
+    const { value: specifier } = request
+    const path = isRelative(specifier) ? findFile(importer.path, specifier) : undefined
+    // Finding the line decodes a source map, so it waits until there is something to report.
+    const blamed = {
+      file: importer.path,
+      get line() {
+        return importer.unit.lineAt(request.start)
+      },
+    }
+    if (path) return this.read(path, blamed)
+    if (isRelative(specifier)) {
+      this.#refusals.add('import-not-found', blamed, `There is no file at '${specifier}'.`)
+    } else {
+      const allowed = this.#builtIns.map(name => `'${name}'`).join(' and ')
+      const message = `'${specifier}' cannot be imported: there are only the plugin's own files and ${allowed}.`
+      const fix = specifier.startsWith('node:') ? 'Use $.fs, $.process or $.http instead.' : undefined
+      this.#refusals.add('import-refused', blamed, message, fix)
+    }
+    return undefined
+  }
+
+  #readSource(path: string, blamed: Position): string | undefined {
+    try {
+      this.#realRoot ??= realpathSync.native(this.#root)
+      const stats = statSync(path)
+      if (!isInside(this.#realRoot, realpathSync.native(path))) {
+        this.#refusals.add(
+          'import-refused',
+          blamed,
+          `${path} is outside the plugin's folder, or links out of it.`,
+        )
+      } else if (!stats.isFile() || !LANGUAGES[extname(path)]) {
+        const fix = 'Export the data from a .ts or .js file, or read it with $.fs.read.'
+        this.#refusals.add('import-refused', blamed, `${path} is not a JavaScript or TypeScript file.`, fix)
+      } else if (this.#fits(path, stats.size, blamed)) {
+        return readFileSync(path, 'utf8').replace(/^\uFEFF/, '')
+      }
+    } catch (error) {
+      this.#refusals.add('source-unreadable', blamed, `${path} cannot be read: ${(error as Error).message}.`)
+    }
+    return undefined
+  }
+
+  #fits(path: string, bytes: number, blamed: Position): boolean {
+    if (bytes > LIMITS.sourceFileBytes) {
+      const message = `${path} has ${bytes} bytes, and the limit for a file is ${LIMITS.sourceFileBytes}.`
+      this.#refusals.add('source-too-large', blamed, message)
+      return false
+    }
+    this.#bytes += bytes
+    if (this.#bytes <= LIMITS.moduleBytes) return true
+    const message = `With ${path} the module passes its limit of ${LIMITS.moduleBytes} bytes.`
+    this.#refusals.add('source-too-large', blamed, message)
+    return false
+  }
+}

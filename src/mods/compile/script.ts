@@ -1,0 +1,106 @@
+import { dirname } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import type { Span } from 'oxc-parser'
+import type { CompiledFile } from '../program.ts'
+import { DEFAULT_LOCAL, definitionOf, type Exported, exportsOf, importsOf } from './exports.ts'
+import type { SourceFile } from './graph.ts'
+import type { Unit } from './unit.ts'
+
+/** The script's name for its `ModuleLink`. */
+const LINK = 'module$link'
+/** As long as `import.meta`, so that no column moves. */
+const META = 'import$meta'
+
+const EXPORT_DEFAULT = 'export default '
+const DECLARES = /^export\s+(?:const|let|var|class|function|async)\b/
+const NAMED_DEFAULT = /^export default (?:class|(?:async )?function\*?) (?!extends )[^\s({]/
+const CONSTANT = /^(?:export (?:default )?)?(?:const|class|(?:async )?function\*?) ([^\s({=;]+)/gm
+
+interface Edit extends Span {
+  readonly text: string
+}
+
+const constants = new WeakMap<Unit, ReadonlySet<string>>()
+
+/**
+ * A module as a classic script, for `realm/linker.ts`. The author's code keeps every line, column and name:
+ * module syntax is blanked out and a preamble on the first line binds the imports, so no syntax tree is needed.
+ */
+export function toScript(file: SourceFile, inCycle: boolean): CompiledFile {
+  const { path, unit } = file
+  const imports = [...importsOf(file)]
+  const getters = [...exportsOf(file)]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([name, link]) => `[${JSON.stringify(name)}]: () => ${read(link)}`)
+  // A constant is copied. What may change, or may not be set yet, is read on each use through `with`.
+  const live = imports.filter(([, link]) => inCycle || mayChange(file, link))
+  const copied = imports.filter(entry => !live.includes(entry))
+  const preamble = [
+    `(function (${LINK}) {`,
+    unit.text.includes('import.meta') || unit.text.includes(META) ? `const ${META} = ${metaOf(path)};` : '',
+    live.length
+      ? `with ({ __proto__: null, ${live.map(([local, link]) => `get ${local}() { return ${read(link)} }`)} })`
+      : '',
+    `return (async function () { 'use strict'; await ${LINK}.declare({ ${getters} });`,
+    ...copied.map(([local, link]) => `const ${local} = ${read(link)};`),
+  ]
+  return {
+    path,
+    code: `${preamble.join(' ')}${withoutModuleSyntax(unit)}\n})() })`,
+    mappings: unit.mappings,
+    imports: Object.fromEntries(
+      Array.from(file.imports, ([specifier, to]) => [specifier, typeof to === 'string' ? to : to.path]),
+    ),
+  }
+}
+
+function read(link: Exported): string {
+  if ('local' in link) return link.local
+  const namespace = `${LINK}.from(${JSON.stringify(link.specifier)})`
+  return link.name === undefined ? namespace : `${namespace}[${JSON.stringify(link.name)}]`
+}
+
+function metaOf(path: string): string {
+  return JSON.stringify({ url: pathToFileURL(path).href, dir: dirname(path) })
+}
+
+/** The transformer starts each top-level statement, and no other, at the start of a line. */
+function mayChange(importer: SourceFile, link: Exported): boolean {
+  const definition = definitionOf(importer, link)
+  if (!definition || !('local' in definition) || definition.local === DEFAULT_LOCAL) return false
+  const { unit } = definition.file
+  const names =
+    constants.get(unit) ?? new Set(Array.from(unit.text.matchAll(CONSTANT), ([, name = '']) => name))
+  constants.set(unit, names)
+  return !names.has(definition.local)
+}
+
+function withoutModuleSyntax({ text, record, statements }: Unit): string {
+  const blank = ({ start, end }: Span): Edit => ({
+    start,
+    end,
+    text: text.slice(start, end).replace(/./g, ' '),
+  })
+  const editsOf = ({ start, end }: Span): Edit[] => {
+    const statement = text.slice(start, end)
+    if (DECLARES.test(statement)) return [blank({ start, end: start + 'export'.length })]
+    if (!statement.startsWith(EXPORT_DEFAULT)) return [blank({ start, end })]
+    const keywords = { start, end: start + EXPORT_DEFAULT.length }
+    if (NAMED_DEFAULT.test(statement)) return [blank(keywords)]
+    return [
+      { ...keywords, text: `const ${DEFAULT_LOCAL}=` },
+      { start: end, end, text: ';' },
+    ]
+  }
+  const edits = [
+    ...statements.flatMap(editsOf),
+    ...record.importMetas.map(({ start, end }) => ({ start, end, text: META })),
+  ].sort((a, b) => a.start - b.start)
+  let result = ''
+  let done = 0
+  for (const edit of edits) {
+    result += text.slice(done, edit.start) + edit.text
+    done = edit.end
+  }
+  return result + text.slice(done)
+}
