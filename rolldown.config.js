@@ -4,7 +4,7 @@ import { defineConfig } from 'rolldown'
 import manifest from './package.json' with { type: 'json' }
 
 // Loading one chunk is far quicker than resolving a package, and every command starts with these.
-const inlined = ['@jridgewell/trace-mapping', 'commander', 'jsonc-parser', 'valibot']
+const inlined = ['@jridgewell/trace-mapping', 'commander', 'fastest-levenshtein', 'jsonc-parser', 'valibot']
 const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })
 const external = id =>
   packages.some(name => !inlined.includes(name) && (id === name || id.startsWith(`${name}/`)))
