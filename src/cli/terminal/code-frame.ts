@@ -1,0 +1,37 @@
+import { readFileSync, statSync } from 'node:fs'
+import type { Position } from '../../events/problem.ts'
+import type { Paint } from './paint.ts'
+import { plain } from './plain.ts'
+
+const MAX_COLUMNS = 160
+const MAX_FILE_BYTES = 8 * 1024 * 1024
+
+/** The blamed line and `context` lines on each side. Empty when there is no such line to read. */
+export function codeFrame({ file, line }: Position, paint: Paint, context = 2): string {
+  const lines = line ? readLines(file) : []
+  if (line < 1 || line > lines.length) return ''
+  const first = Math.max(1, line - context)
+  const shown = lines.slice(first - 1, line + context)
+  const width = String(first + shown.length - 1).length
+  return shown
+    .map((source, offset) => {
+      const gutter = `${String(first + offset).padStart(width)} |`
+      const text = plain(source.length > MAX_COLUMNS ? `${source.slice(0, MAX_COLUMNS)}…` : source)
+      const row = `${gutter} ${text}`.trimEnd()
+      return first + offset === line ? `${paint('red', '>')} ${row}` : paint('dim', `  ${row}`)
+    })
+    .join('\n')
+}
+
+function readLines(file: string): string[] {
+  try {
+    const stats = statSync(file)
+    if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return []
+    return readFileSync(file, 'utf8')
+      .replace(/^\ufeff/, '')
+      .trimEnd()
+      .split(/\r?\n/)
+  } catch {
+    return []
+  }
+}
