@@ -10,13 +10,13 @@ export function shapeError(schema: GenericSchema, value: unknown): string | unde
 }
 
 function describe(issue: BaseIssue<unknown>): string {
-  // A check that we wrote carries its own sentence.
-  if (!issue.message.startsWith('Invalid ')) return issue.message
+  // A check may carry a sentence of its own.
+  if (issue.message.endsWith('.') && !issue.message.startsWith('Invalid ')) return issue.message
   const path = getDotPath(issue)
   const subject = path === null ? 'The value' : `The field \`${path}\``
   if (path !== null && issue.input === undefined) return `${subject} is missing.`
-  if (issue.expected === 'undefined') return `${subject} must be left out here.`
-  if (issue.expected === null) return `${subject} cannot be ${quote(issue.input)}.`
+  if (issue.expected === null || issue.expected === 'unknown')
+    return `${subject} cannot be ${quote(issue.input)}.`
   return `${subject} must be ${inWords(issue.expected)}, but it is ${quote(issue.input)}.`
 }
 

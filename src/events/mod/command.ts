@@ -39,7 +39,8 @@ export const COMMAND_EVENTS = {
   'command.describe': engineEvent({
     summary: 'Words the entry of a slash command in the menu.',
     servedBy: 'host',
-    pinned: { command: string, immediate: boolean, provider },
+    pinned: { command: string, immediate: boolean },
+    restored: { provider },
     open: commandWords,
     result: v.object(commandWords),
   }),
@@ -70,7 +71,8 @@ export const COMMAND_EVENTS = {
   'config.describe': engineEvent({
     summary: 'Words a row of the configuration menu.',
     servedBy: 'host',
-    pinned: { key: string, provider },
+    pinned: { key: string },
+    restored: { provider },
     open: configWords,
     result: v.object(configWords),
   }),

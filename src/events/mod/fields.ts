@@ -8,7 +8,7 @@ export const string = v.string()
 export const number = v.number()
 export const boolean = v.boolean()
 export const strings = v.array(string)
-export const fields = v.custom<Fields>(isFields, issue => `Expected an object, but got ${issue.received}.`)
+export const fields = objectOf<Fields>()
 
 export const maybeString = v.optional(string)
 export const maybeNumber = v.optional(number)
@@ -24,7 +24,12 @@ export function typed<T>(): v.GenericSchema<T> {
   return UNCHECKED as v.GenericSchema<T>
 }
 
-/** The same for a field that may be absent. */
+/** An object, of which nothing more is checked. */
+export function objectOf<T extends object>(): v.GenericSchema<T> {
+  return { ...v.custom<T>(isFields), expects: 'Object' }
+}
+
+/** Like `typed`, for a field that may be absent. */
 export function maybe<T>(): v.OptionalSchema<v.GenericSchema<T>, undefined> {
   return UNCHECKED as v.OptionalSchema<v.GenericSchema<T>, undefined>
 }

@@ -43,7 +43,7 @@ export const PLUGIN_EVENTS = {
   'telemetry.mark': engineEvent({
     summary: 'A feature reports how it went.',
     servedBy: 'nobody',
-    open: {
+    restored: {
       feature: string,
       kind: typed<'ok' | 'sad' | 'bad'>(),
       reason: maybeString,

@@ -27,14 +27,13 @@ export const PROMPT_EVENTS = {
   'prompt.submit': engineEvent({
     summary: 'A prompt is on its way to the model.',
     servedBy: 'hookchain',
-    pinned: { origin },
+    pinned: { origin, wait: boolean },
     restored: { command: maybe<{ name: string; args: string }>(), isMeta: maybe<true>() },
     open: {
       text: string,
       context: maybeStrings,
       attachments: maybe<readonly { type: string; id?: string; mediaType?: string; filename?: string }[]>(),
       turnId: maybe<string>(),
-      wait: typed<boolean>(),
     },
     result: refusable('drop', { text: string, context: maybeStrings, origin: maybe<Sender>() }),
     refusal: refusesWith('drop'),
@@ -42,14 +41,19 @@ export const PROMPT_EVENTS = {
   'prompt.fill': engineEvent({
     summary: 'Text is about to be put in the prompt box.',
     servedBy: 'host',
-    pinned: { origin },
-    open: { text: string, mode: typed<'replace' | 'append' | 'insert'>(), cursor: maybeNumber, decorations },
+    restored: { origin },
+    open: {
+      text: string,
+      mode: typed<'replace' | 'append' | 'insert'>(),
+      cursor: maybeNumber,
+      decorations,
+    },
     result: v.object({ isFilled: boolean, refusal: maybe<string>() }),
   }),
   'prompt.suggest': engineEvent({
     summary: 'A next prompt is about to be suggested.',
     servedBy: 'host',
-    pinned: { origin },
+    restored: { origin },
     open: { text: string },
     result: v.object({ isShown: boolean }),
   }),
@@ -57,15 +61,14 @@ export const PROMPT_EVENTS = {
     summary: 'A person edits the prompt box.',
     servedBy: 'host',
     budgetMs: 50,
-    pinned: { origin },
-    restored: { key: maybe<KeyPress>() },
+    restored: { origin, key: maybe<KeyPress>() },
     open: { text: string, cursor: number, start: number, end: number, inputText: string },
     result: v.object({ text: string, cursor: number, decorations }),
   }),
   'prompt.change': engineEvent({
     summary: 'The prompt box changed without being typed in.',
     servedBy: 'host',
-    restored: { text: string, cursor: number, origin },
+    pinned: { text: string, cursor: number, origin },
     result: text,
   }),
   'prompt.autocomplete': engineEvent({
@@ -92,7 +95,7 @@ export const PROMPT_EVENTS = {
   'prompt.compose': engineEvent({
     summary: 'Assembles the system prompt from its sections.',
     servedBy: 'host',
-    pinned: { model: string },
+    restored: { model: string },
     open: {
       promptModel: typed<string>(),
       surfaces: typed<readonly Surface[]>(),
@@ -115,8 +118,7 @@ export const PROMPT_EVENTS = {
   'prompt.mention': engineEvent({
     summary: 'A file that a prompt mentions is about to be read.',
     servedBy: 'host',
-    pinned: { mention: string },
-    restored: { agentId: maybeString },
+    restored: { mention: string, agentId: maybeString },
     open: { path: string, offset: maybeNumber, limit: maybeNumber },
     result: refusable('deny', { type: stringOrNull, context: maybeStrings }),
     refusal: DENY,

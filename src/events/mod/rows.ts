@@ -90,7 +90,7 @@ export const DENY = refusesWith('deny')
 type Refused<Key extends string, Answer> = Record<Key, string> & { [K in keyof Answer]?: undefined }
 type Answered<Key extends string, Answer> = Answer & { [K in Key]?: undefined }
 
-/** Either `{ [key]: reason }` or `answer`. The answer's first field may not stand beside a reason. */
+/** Either `{ [key]: reason }` or `answer`. The answer's first field tells it from a result that is neither. */
 export function refusable<Key extends string, Answer extends Entries>(
   key: Key,
   answer: Answer,
@@ -98,7 +98,8 @@ export function refusable<Key extends string, Answer extends Entries>(
   const [main = ''] = Object.keys(answer)
   const both = `A result holds \`${main}\` or \`${key}\`, never both.`
   const neither = `A result must hold \`${main}\` or \`${key}\`.`
-  const refused = v.object({ [key]: string, [main]: v.optional(v.never(both)) })
+  // As in the reference, a `deny` beside an answer is wrong, while any other reason overrules the answer.
+  const refused = v.object({ [key]: string, ...(key === 'deny' && { [main]: v.optional(v.never(both)) }) })
   const answered = v.object(answer)
   const shape: v.GenericSchema = v.lazy(result => {
     if (!isFields(result)) return answered

@@ -9,17 +9,14 @@ import type {
   TranscriptRow,
   Viewport,
 } from '../types/records.ts'
-import { boolean, fields, maybe, maybeNumber, maybeString, string, strings, typed } from './fields.ts'
+import { boolean, maybe, maybeNumber, maybeString, objectOf, string, strings, typed } from './fields.ts'
 import { call, DENY, engineEvent, refusable, refusesWith } from './rows.ts'
 
 const origin = typed<Sender>()
 const surface = typed<Surface>()
 const client = v.object({ clientId: string })
-const messages = v.array(v.custom<Message>(message => v.is(fields, message), 'A message must be an object.'))
-const row = v.custom<TranscriptRow>(
-  message => v.is(fields, message),
-  'The field `message` must be an object.',
-)
+const messages = v.array(objectOf<Message>())
+const row = objectOf<TranscriptRow>()
 
 export const SESSION_EVENTS = {
   'session.start': engineEvent({
@@ -31,7 +28,7 @@ export const SESSION_EVENTS = {
   'session.end': engineEvent({
     summary: 'A session ends. All its hooks share 1.5 seconds.',
     servedBy: 'hookchain',
-    restored: { reason: string, sessionId: string, resume: typed<{ id: string }>() },
+    pinned: { reason: string, sessionId: string, resume: typed<{ id: string }>() },
     result: v.object({ sessionId: string }),
   }),
   'session.receive': engineEvent({
@@ -66,8 +63,7 @@ export const SESSION_EVENTS = {
   'session.compact': engineEvent({
     summary: 'The conversation is about to be shortened.',
     servedBy: 'host',
-    pinned: { trigger: typed<'manual' | 'auto' | 'plugin' | 'precompute'>() },
-    restored: { agentId: maybeString },
+    restored: { trigger: typed<'manual' | 'auto' | 'plugin' | 'precompute'>(), agentId: maybeString },
     open: { instructions: maybeString, messages },
     result: refusable('skip', { messages, tokensBefore: maybeNumber, tokensAfter: maybeNumber }),
     refusal: refusesWith('skip'),
@@ -82,19 +78,19 @@ export const SESSION_EVENTS = {
   'session.attach': engineEvent({
     summary: 'A client joins the session.',
     servedBy: 'host',
-    restored: { surface, clientId: string, viewport: maybe<Viewport>() },
+    pinned: { surface, clientId: string, viewport: maybe<Viewport>() },
     result: client,
   }),
   'session.detach': engineEvent({
     summary: 'A client leaves the session.',
     servedBy: 'host',
-    restored: { surface, clientId: string, reason: typed<'detach' | 'end'>() },
+    pinned: { surface, clientId: string, reason: typed<'detach' | 'end'>() },
     result: client,
   }),
   'session.measure': engineEvent({
     summary: 'Context use, cost or a rate limit has changed.',
     servedBy: 'host',
-    restored: {
+    pinned: {
       context: typed<ContextUsage>(),
       rateLimits: typed<readonly RateLimit[]>(),
       cost: maybe<{ usd: number }>(),
@@ -106,13 +102,14 @@ export const SESSION_EVENTS = {
   'session.stop': engineEvent({
     summary: 'Someone asked the session to stop its work.',
     servedBy: 'host',
-    restored: { isTurnRunning: boolean, source: maybeString, via: maybeString },
+    pinned: { isTurnRunning: boolean },
+    restored: { source: maybeString, via: maybeString },
     result: v.object({ isTurnRunning: boolean }),
   }),
   'session.state': engineEvent({
     summary: 'The session became busy, waiting or idle.',
     servedBy: 'host',
-    restored: { status: typed<'busy' | 'waiting' | 'idle'>(), waitingFor: maybeString },
+    pinned: { status: typed<'busy' | 'waiting' | 'idle'>(), waitingFor: maybeString },
     result: v.object({ status: string }),
   }),
   'session.cwd': call({ summary: 'Gives the working directory.', servedBy: 'hookchain' }),

@@ -6,7 +6,6 @@ import {
   fields,
   maybe,
   maybeBoolean,
-  maybeNumber,
   maybeString,
   maybeStrings,
   provider,
@@ -23,14 +22,14 @@ const toolResult = refusable('deny', {
   content: maybe<readonly ContentBlock[]>(),
   text: maybe<string>(),
   isError: maybe<true>(),
-  isEnd: maybeBoolean,
+  isEnd: maybe<boolean>(),
   isReadOnly: maybe<true>(),
-  ref: maybeNumber,
+  ref: maybe<number>(),
 })
 
-const question = {
-  tool: string,
-  input: typed<unknown>(),
+const question = { tool: string, input: typed<unknown>() }
+
+const circumstances = {
   tool_use_id: maybeString,
   agentId: maybeString,
   ceiling: v.optional(decision),
@@ -58,10 +57,11 @@ export const TOOL_EVENTS = {
     summary: 'Decides whether a tool call is allowed, denied or put to a person.',
     servedBy: 'hookchain',
     pinned: question,
+    restored: circumstances,
     result: v.object({
       decision,
       reason: maybeString,
-      rule: maybe<string>(),
+      rule: maybeString,
       hook: maybe<string>(),
       setting: maybe<string>(),
       plugin: maybe<string>(),
@@ -72,6 +72,7 @@ export const TOOL_EVENTS = {
     summary: 'Gives a verdict on a tool call that no rule settled.',
     servedBy: 'host',
     pinned: question,
+    restored: circumstances,
     result: v.object({ decision, reason: maybeString, plugin: maybe<string>() }),
     refusal: DECIDES_DENY,
   }),
@@ -86,16 +87,16 @@ export const TOOL_EVENTS = {
   'tool.describe': engineEvent({
     summary: 'Words the description of a tool for the model.',
     servedBy: 'host',
-    pinned: { tool: string, provider },
-    restored: { mcpServer: maybe<{ type: string; origin?: string; connectorId?: string }>() },
+    pinned: { tool: string },
+    restored: { provider, mcpServer: maybe<{ type: string; origin?: string; connectorId?: string }>() },
     open: { description: string, isDeferred: maybe<true>() },
     result: v.object({ description: string, isDeferred: maybeBoolean, breakPromptCache: maybeBoolean }),
   }),
   'tool.offer': engineEvent({
     summary: 'Decides whether the model is offered a tool.',
     servedBy: 'host',
-    pinned: { tool: string, provider, for: typed<'list' | 'call'>() },
-    restored: { agentId: maybeString, subagentType: maybeString },
+    pinned: { tool: string },
+    restored: { provider, for: typed<'list' | 'call'>(), agentId: maybeString, subagentType: maybeString },
     result: v.object({ isOffered: boolean, breakPromptCache: maybeBoolean }),
   }),
   'tool.list': call({ summary: 'Lists the tools of the session.', servedBy: 'hookchain' }),

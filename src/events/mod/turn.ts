@@ -20,9 +20,8 @@ export const TURN_EVENTS = {
   'turn.start': engineEvent({
     summary: 'A turn starts.',
     servedBy: 'hookchain',
-    pinned: { turnId: string },
     restored: { agentId: maybeString },
-    open: { text: string },
+    open: { text: typed<string>(), turnId: string },
     result: v.object({ turnId: string }),
   }),
   'turn.step': engineEvent({

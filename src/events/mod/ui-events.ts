@@ -1,5 +1,4 @@
 import * as v from 'valibot'
-import type { Fields } from '../data.ts'
 import type { Element, Sender, Surface, Viewport } from '../types/records.ts'
 import { boolean, fields, maybe, maybeString, number, string, stringOrNull, typed } from './fields.ts'
 import { DENY, engineEvent } from './rows.ts'
@@ -21,8 +20,8 @@ export const UI_EVENTS = {
     summary: 'Draws one component as a tree of elements.',
     servedBy: 'hookchain',
     isOwned: true,
-    pinned: { surface, ...site, plugin: maybeString },
-    open: { props: typed<Fields>(), viewport: maybe<Viewport>() },
+    pinned: { surface, ...site, plugin: maybeString, viewport: maybe<Viewport>() },
+    open: { props: fields },
     result: element as v.GenericSchema<Element>,
   }),
   'ui.resolve': engineEvent({
@@ -116,7 +115,7 @@ export const UI_EVENTS = {
   'ui.tip': engineEvent({
     summary: 'Picks the tip to show during a wait.',
     servedBy: 'host',
-    open: {
+    restored: {
       candidates: typed<readonly { id: string; source: string; priority: number; label?: string }[]>(),
     },
     result: v.object({ id: stringOrNull, text: maybeString, label: maybeString }),
@@ -124,7 +123,7 @@ export const UI_EVENTS = {
   'ui.offer': engineEvent({
     summary: 'Decides whether a hint or an advertisement is shown.',
     servedBy: 'host',
-    pinned: {
+    restored: {
       kind: typed<'upsell' | 'hint' | 'suggestion'>(),
       place: typed<'toast' | 'prompt'>(),
       id: string,

@@ -44,7 +44,7 @@ export const VCS_EVENTS = {
   'vcs.diff': engineEvent({
     summary: 'Compares a working copy with its base.',
     servedBy: 'host',
-    pinned: {
+    restored: {
       path: string,
       vcs: string,
       base: typed<'head' | 'default'>(),
@@ -59,7 +59,7 @@ export const VCS_EVENTS = {
   'vcs.isolate': engineEvent({
     summary: 'Makes a separate working copy.',
     servedBy: 'host',
-    pinned: {
+    restored: {
       name: string,
       from: string,
       for: typed<'agent' | 'session'>(),
@@ -79,7 +79,7 @@ export const VCS_EVENTS = {
   'vcs.status': engineEvent({
     summary: 'Tells what a working copy holds that is not yet published.',
     servedBy: 'host',
-    pinned: { path: string, name: maybeString, vcs: maybeString, since: maybeString, agentId: maybeString },
+    restored: { path: string, name: maybeString, vcs: maybeString, since: maybeString, agentId: maybeString },
     result: refusable('unknown', {
       changes: v.array(v.object({ path: string, state: string })),
       unpublished: number,
@@ -89,7 +89,7 @@ export const VCS_EVENTS = {
   'vcs.release': engineEvent({
     summary: 'Removes a separate working copy.',
     servedBy: 'host',
-    pinned: {
+    restored: {
       path: string,
       name: string,
       vcs: string,
