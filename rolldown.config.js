@@ -2,6 +2,7 @@ import { readdirSync, rmSync } from 'node:fs'
 import { basename } from 'node:path'
 import { defineConfig } from 'rolldown'
 import manifest from './package.json' with { type: 'json' }
+import { licenses } from './scripts/build/licenses.js'
 
 // Loading one chunk is far quicker than resolving a package, and every command starts with these.
 const inlined = ['@jridgewell/trace-mapping', 'commander', 'fastest-levenshtein', 'jsonc-parser', 'valibot']
@@ -15,6 +16,7 @@ const entries = suffix =>
 
 const common = {
   platform: 'node',
+  plugins: [licenses('dist/THIRD-PARTY-LICENSES.txt')],
   resolve: { mainFields: ['module', 'main'] },
   transform: { target: 'node20' },
 }
