@@ -23,6 +23,9 @@ export interface ModelRequest {
   /** A JSON Schema that the reply's text should follow. */
   readonly schema?: Fields | undefined
   readonly maxTokens?: number | undefined
+  /** How hard to think, from `low` to `max`. The host may ignore it, and `thinking` too. */
+  readonly effort?: string | undefined
+  readonly thinking?: boolean | undefined
   readonly signal: AbortSignal
 }
 

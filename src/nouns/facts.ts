@@ -1,6 +1,7 @@
 import type { Plugin, SettingsLayer } from '../config/types.ts'
 import type { Fields } from '../events/data.ts'
 import type { Model, ModelMessage } from '../events/model.ts'
+import type { Origin } from '../events/origin.ts'
 import type { Report } from '../events/problem.ts'
 import type { ModSession } from '../mods/session.ts'
 import type { McpClients } from './mcp-clients.ts'
@@ -51,3 +52,12 @@ export interface SessionFacts {
 }
 
 type Awaitable<T> = T | Promise<T>
+
+export function pluginOf({ plugins }: SessionFacts, origin: Origin): Plugin | undefined {
+  return plugins.find(({ name }) => name === origin.plugin)
+}
+
+/** `name@marketplace`, which tells apart two plugins that chose one name. */
+export function pluginIdOf(facts: SessionFacts, origin: Origin): string {
+  return pluginOf(facts, origin)?.id ?? origin.plugin
+}

@@ -1,4 +1,4 @@
-import { type Fields, isFields } from '../events/data.ts'
+import type { Fields } from '../events/data.ts'
 import { shapeError } from '../events/shape.ts'
 import { rowOf } from '../events/table.ts'
 import type { Answers, Call } from './answers.ts'
@@ -6,14 +6,22 @@ import { Calls } from './calls.ts'
 import { CLOCK_ANSWERS } from './clock.ts'
 import { envAnswers } from './env.ts'
 import type { SessionFacts } from './facts.ts'
+import { fsAnswers } from './fs/index.ts'
+import { HTTP_ANSWERS } from './http/index.ts'
 import { mcpAnswers } from './mcp.ts'
+import { modelAnswers } from './model/index.ts'
 import { noticeAnswers } from './notices.ts'
+import { HeldPrograms, processAnswers } from './process/index.ts'
+import { Launcher } from './process/launcher.ts'
 import { Registries, registryAnswers } from './registries.ts'
+import { sessionAnswers } from './session/index.ts'
 import { settingsAnswers } from './settings.ts'
+import { storeAnswers } from './store/index.ts'
 
 export type { Call } from './answers.ts'
 export type { ModNotice, SessionFacts, TranscriptRow } from './facts.ts'
 export type { RegisteredCommand, RegisteredTool, Registries } from './registries.ts'
+export { toResult } from './results.ts'
 
 /** Gives a promise of the bare value, or for a call that streams an async generator. */
 export type NounAnswer = (e: Fields, call: Call) => unknown
@@ -37,6 +45,7 @@ export const RELIES_ON: Readonly<Record<string, readonly string[]>> = {
   'fs.remove': ['fs.write'],
   'http.stream': ['http.fetch'],
   'model.classify': ['model.complete'],
+  'model.fork': ['model.complete'],
   'model.stream': ['model.complete'],
   'process.open': ['process.spawn'],
 }
@@ -46,13 +55,21 @@ const STREAMS = new Set(['http.stream', 'model.stream', 'process.spawn'])
 export function createNouns(facts: SessionFacts): Nouns {
   const calls = new Calls()
   const registries = new Registries()
+  const launcher = new Launcher(facts)
+  const held = new HeldPrograms()
   const defaults: Answers = {
     ...CLOCK_ANSWERS,
     ...envAnswers(facts),
+    ...fsAnswers(facts),
+    ...HTTP_ANSWERS,
     ...mcpAnswers(facts),
+    ...modelAnswers(facts),
     ...noticeAnswers(facts),
+    ...processAnswers(facts, launcher, held),
     ...registryAnswers(registries, facts),
+    ...sessionAnswers(facts, launcher),
     ...settingsAnswers(facts),
+    ...storeAnswers(facts),
   }
   const answers: Record<string, NounAnswer> = Object.create(null)
   for (const [event, answer] of Object.entries(defaults)) {
@@ -63,16 +80,12 @@ export function createNouns(facts: SessionFacts): Nouns {
     registries,
     async dropPlugin(plugin): Promise<void> {
       registries.dropPlugin(plugin)
+      await held.closeAll(plugin)
     },
     async close(): Promise<void> {
-      await calls.close()
+      await Promise.all([calls.close(), held.closeAll(), launcher.close()])
     },
   }
-}
-
-/** A call's bare value as the result that hooks see. A versioned read keeps its version beside the value. */
-export function toResult(event: string, e: Fields, value: unknown): Fields {
-  return event === 'store.get' && e.isVersioned === true && isFields(value) ? value : { value }
 }
 
 function tracked(event: string, answer: NounAnswer, calls: Calls): NounAnswer {

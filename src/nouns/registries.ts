@@ -1,7 +1,7 @@
 import type { Fields } from '../events/data.ts'
 import type { Origin } from '../events/origin.ts'
 import type { Answers, Input } from './answers.ts'
-import type { SessionFacts } from './facts.ts'
+import { pluginIdOf, type SessionFacts } from './facts.ts'
 
 const NAME = /^[\w-]{1,64}$/
 const MAX_ALIASES = 8
@@ -83,7 +83,7 @@ export function registryAnswers(registries: Registries, facts: SessionFacts): An
     'tool.dispose': (e, { origin }) => registries.unregister('tool', e.name, origin.plugin),
     'tool.list': () => [
       ...facts.tools.map(({ name, description }) => ({ name, description, mcp: name.startsWith('mcp__') })),
-      ...registries.tools.map(describeTool),
+      ...registries.tools.map(tool => describeTool(tool, facts)),
     ],
   }
 }
@@ -92,8 +92,9 @@ function describeCommand({ name, description, origin }: RegisteredCommand): Fiel
   return { name, description, source: 'plugin', plugin: origin.plugin }
 }
 
-function describeTool({ name, description, origin: { plugin, tier } }: RegisteredTool): Fields {
-  return { name, description, mcp: true, registeredBy: { plugin, tier } }
+function describeTool({ name, description, origin }: RegisteredTool, facts: SessionFacts): Fields {
+  const registeredBy = { plugin: pluginIdOf(facts, origin), tier: origin.tier }
+  return { name, description, mcp: true, registeredBy }
 }
 
 function toolName(plugin: string, name: string): string {

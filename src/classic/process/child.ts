@@ -15,6 +15,8 @@ export interface Launch extends Invocation {
   readonly stdin?: string | undefined
   /** Leaves the input open, to be written through `Child.handle`. */
   readonly keepsInputOpen?: boolean
+  /** After the exit, waits for as long as something that it started holds its pipes. */
+  readonly readsToEnd?: boolean
   onOutput(stream: 'stdout' | 'stderr', chunk: Buffer): void
 }
 
@@ -116,7 +118,7 @@ class RunningChild implements Child {
       // A busy host may reach the timer with output still unread, so the pipes get one more turn.
       const giveUp = (): void => void setImmediate(() => this.#isPaused || end(true))
       child.once('exit', () => {
-        this.#linger = setTimeout(giveUp, LINGER_MS)
+        if (!launch.readsToEnd) this.#linger = setTimeout(giveUp, LINGER_MS)
       })
       child.once('close', () => end(false))
     })

@@ -6,13 +6,17 @@ function textOf(blocks: unknown): string {
   return blocks.map(block => (isFields(block) && typeof block.text === 'string' ? block.text : '')).join('')
 }
 
+export function messagesText(messages: readonly unknown[]): string {
+  return messages.map(message => textOf(pick(message, 'content').content)).join('\n\n')
+}
+
 /** Hooks always read `prompt` as plain text. Blocks and messages travel beside it. */
 function flatten(prompt: unknown): Fields {
   if (!Array.isArray(prompt)) return { prompt }
   if (!prompt.some(entry => isFields(entry) && 'role' in entry))
     return { prompt: textOf(prompt), promptBlocks: prompt }
   return {
-    prompt: prompt.map(message => textOf(pick(message, 'content').content)).join('\n\n'),
+    prompt: messagesText(prompt),
     promptMessages: prompt,
   }
 }

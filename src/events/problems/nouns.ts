@@ -1,6 +1,11 @@
 import type { ProblemKinds } from './kind.ts'
 
 export const NOUN_PROBLEMS = {
+  'mod-model-failed': {
+    severity: 'warning',
+    summary: "The host's model threw during a `$.model` call. The mod was told only the kind of failure.",
+    fix: 'Check `host.model` and its credentials.',
+  },
   'notice-unseen': {
     severity: 'note',
     summary: 'A mod had something to show, and the host takes no notices.',

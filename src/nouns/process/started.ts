@@ -9,3 +9,14 @@ export async function started(child: Child, { program, cwd }: Launch): Promise<H
   const where = existsSync(cwd) ? '' : ` in the missing folder ${cwd}`
   throw new Error(`Starting ${program}${where} failed: ${why}`)
 }
+
+export interface Exit {
+  readonly code: number | null
+  readonly signal: string | null
+}
+
+export async function exitOf(child: Child): Promise<Exit> {
+  const ending = await child.ended
+  if (ending.kind === 'did-not-start') throw new Error(ending.message)
+  return { code: ending.code, signal: ending.signal }
+}

@@ -1,0 +1,43 @@
+const MASK = '[REDACTED]'
+
+const SECRET_NAME =
+  '(?:pass(?:word|wd|phrase)|secret|token|credentials?|(?:api|access|secret|private|signing|account)[_-]?key)'
+const QUOTED = String.raw`"(?:[^"\\\n]|\\.){1,4096}"|'[^'\n]{1,4096}'`
+
+/** Tokens that their issuers made easy to recognise. */
+const TOKENS = [
+  'sk-[\\w-]{20,}',
+  '[sr]k_(?:live|test)_\\w{16,}',
+  'gh[oprsu]_\\w{30,}',
+  'github_pat_\\w{30,}',
+  'glpat-[\\w-]{20,}',
+  'xox[a-z]-[\\w-]{10,}',
+  'npm_\\w{36,}',
+  'hf_\\w{30,}',
+  'A[KS]IA[A-Z0-9]{16}',
+  'AIza[\\w-]{35}',
+  'eyJ[\\w-]{8,}\\.eyJ[\\w-]{8,}\\.[\\w-]*',
+]
+
+// Each starts at a fixed word or has a bound, so none takes quadratic time on a long text.
+// The first group, where there is one, stays.
+const PATTERNS = [
+  /()-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{1,40}-----|$)/g,
+  new RegExp(`()(?<![\\w-])(?:${TOKENS.join('|')})`, 'g'),
+  /(:\/\/)[^\s/:@"']{0,256}:[^\s/"']{1,256}(?=@)/g,
+  /(authorization["']?[ \t]{0,8}[:=][ \t]{0,8}["']?)(?:(?:basic|bearer|token) +)?[^\s"']+/gi,
+  /(cookie["']?[ \t]{0,8}:[ \t]{0,8}["']?)[^\s"'=]{1,256}=[^\r\n"']*/gi,
+  /(\bbearer )[\w.~+/=-]{16,}/gi,
+  new RegExp(`(${SECRET_NAME}["']?[ \\t]{0,8}[:=][ \\t]{0,8})(?:${QUOTED}|["']?[^\\s"'&=]+=*)`, 'gi'),
+  new RegExp(`(--${SECRET_NAME} )(?:${QUOTED}|[^\\s"'-][^\\s"']*)`, 'gi'),
+]
+
+/** Masks the credentials that `text` seems to hold. Best effort: it knows common tokens and telling names. */
+export function redact(text: string): string {
+  return PATTERNS.reduce((masked, pattern) => masked.replace(pattern, mask), text)
+}
+
+function mask(match: string, kept: string): string {
+  const [, quote = ''] = /^(["']).*\1$/s.exec(match.slice(kept.length)) ?? []
+  return `${kept}${quote}${MASK}${quote}`
+}
