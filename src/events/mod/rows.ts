@@ -1,7 +1,7 @@
 import * as v from 'valibot'
 import { isFields } from '../data.ts'
 import type { EventRow, Refusal } from '../row.ts'
-import { string, typed } from './fields.ts'
+import { string } from './fields.ts'
 
 type Entries = v.ObjectEntries
 type None = Record<never, never>
@@ -39,7 +39,7 @@ export function engineEvent<
   spec: Traits &
     Input<Open, Pinned, Restored> & { result: v.GenericSchema<Result>; chunk?: v.GenericSchema<Chunk> },
 ): TypedRow<'engine', ObjectOf<Open & Pinned & Restored>, Result, Chunk> {
-  return makeRow('engine', spec)
+  return makeRow('engine', spec, spec.result, spec.refusal)
 }
 
 export function call<
@@ -50,28 +50,24 @@ export function call<
 >(
   spec: Traits & Input<Open, Pinned, Restored> & { chunk?: v.GenericSchema<Chunk> },
 ): TypedRow<'call', ObjectOf<Open & Pinned & Restored>, unknown, Chunk> {
-  return makeRow('call', { ...spec, result: VALUE_OR_DENY, refusal: DENY })
+  return makeRow('call', spec, VALUE_OR_DENY, DENY)
 }
 
+// This runs for every row at every start, so it spreads nothing.
 function makeRow<Kind extends EventRow['kind'], E, Result, Chunk>(
   kind: Kind,
-  spec: Traits &
-    Input<Entries, Entries, Entries> & { result: v.GenericSchema<Result>; chunk?: v.GenericSchema<Chunk> },
+  spec: Traits & Input<Entries, Entries, Entries> & { chunk?: v.GenericSchema<Chunk> },
+  result: v.GenericSchema<Result>,
+  refusal: Refusal | undefined,
 ): TypedRow<Kind, E, Result, Chunk> {
-  const { open, pinned = {}, restored = {}, ...traits } = spec
-  const fixed = [...Object.keys(pinned), ...Object.keys(restored)]
+  const { summary, servedBy, budgetMs, isOwned, chunk, open = {} } = spec
+  const restored = Object.keys(spec.restored ?? {})
+  const pinned = Object.keys(spec.pinned ?? {}).concat(restored)
+  const fields = pinned.concat(Object.keys(open))
   // The chain compares a pinned field with the original, so its shape needs no check.
-  const entries: Entries = {}
-  for (const name of fixed) entries[name] = typed()
-  const input: v.GenericSchema = v.object(Object.assign(entries, open))
-  return {
-    ...traits,
-    kind,
-    fields: Object.keys(entries),
-    input: input as v.GenericSchema<E>,
-    pinned: fixed,
-    restored: Object.keys(restored),
-  }
+  const checked: v.GenericSchema = v.object(open)
+  const input = checked as v.GenericSchema<E>
+  return { kind, summary, servedBy, budgetMs, isOwned, chunk, result, refusal, restored, pinned, fields, input }
 }
 
 /** A refusal that is one string field. */
@@ -106,6 +102,8 @@ export function refusable<Key extends string, Answer extends Entries>(
     if (result[key] !== undefined) return refused
     return main in result ? answered : v.never(neither)
   })
+  // The reference pages read `options`, as they do on a union.
+  Object.assign(shape, { options: [answered, v.object({ [key]: string })] })
   return shape as v.GenericSchema<Refused<Key, ObjectOf<Answer>> | Answered<Key, ObjectOf<Answer>>>
 }
 
