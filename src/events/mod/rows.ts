@@ -67,7 +67,20 @@ function makeRow<Kind extends EventRow['kind'], E, Result, Chunk>(
   // The chain compares a pinned field with the original, so its shape needs no check.
   const checked: v.GenericSchema = v.object(open)
   const input = checked as v.GenericSchema<E>
-  return { kind, summary, servedBy, budgetMs, isOwned, chunk, result, refusal, restored, pinned, fields, input }
+  return {
+    kind,
+    summary,
+    servedBy,
+    budgetMs,
+    isOwned,
+    chunk,
+    result,
+    refusal,
+    restored,
+    pinned,
+    fields,
+    input,
+  }
 }
 
 /** A refusal that is one string field. */

@@ -1,0 +1,10 @@
+import { compatibilityPage } from './compatibility.ts'
+import { modEventsPage } from './mod-events.ts'
+import { problemsPage } from './problems.ts'
+
+/** What each generated page should hold, by its path. */
+export const PAGES: Readonly<Record<string, (path: string) => string>> = {
+  'docs/compatibility.md': compatibilityPage,
+  'docs/mod-events.md': modEventsPage,
+  'docs/problems.md': problemsPage,
+}
