@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { mkdtempSync, rmSync } from 'node:fs'
+import { cpSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -24,6 +24,15 @@ export function referenceVersion() {
   return status === 0 ? stdout.trim() : undefined
 }
 
-export const testWithReference = dir => runIsolated('claude', ['plugin', 'test', dir])
+/** Tests a copy of `dir`, less the files at the absolute paths in `without`. */
+export function testWithReference(dir, without) {
+  const copy = mkdtempSync(join(tmpdir(), 'hookchain-parity-'))
+  try {
+    cpSync(dir, copy, { recursive: true, filter: path => !without.includes(path) })
+    return runIsolated('claude', ['plugin', 'test', copy])
+  } finally {
+    rmSync(copy, { recursive: true, force: true })
+  }
+}
 
 export const testWithHookchain = dir => runIsolated(process.execPath, [CLI, 'test', dir])

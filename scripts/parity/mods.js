@@ -8,6 +8,8 @@ import { referenceVersion, testWithHookchain, testWithReference } from './engine
 
 const SUITE = fileURLToPath(new URL('../../conformance/mods', import.meta.url))
 const DELIBERATE = join(SUITE, 'differences')
+/** Claude Code cannot stop an endless loop, so it would never finish these. */
+const UNENDING = [join(DELIBERATE, 'tests', 'preemption.test.ts')]
 
 const version = referenceVersion()
 if (!version) {
@@ -22,7 +24,7 @@ const named = process.argv.slice(2).map(dir => resolve(dir))
 for (const dir of named.length > 0 ? named : readdirSync(SUITE).map(name => join(SUITE, name))) {
   const isDeliberate = dir === DELIBERATE
   const ours = readVerdicts(testWithHookchain(dir).stdout)
-  const found = disagreements(ours, readVerdicts(testWithReference(dir).stdout), { isDeliberate })
+  const found = disagreements(ours, readVerdicts(testWithReference(dir, UNENDING).stdout), { isDeliberate })
   const outcome = found.length > 0 ? 'DIFFERS' : isDeliberate ? 'listed' : 'same'
   console.log(`${outcome.padEnd(8)}${basename(dir)} (${ours.size})`)
   for (const line of found) console.log(`          ${line}`)
