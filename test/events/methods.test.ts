@@ -46,6 +46,7 @@ test.each([
   ['fs.read', ['a', { offset: -1 }], 'offset'],
   ['fs.write', ['a', 5], 'text'],
   ['store.set', ['k', undefined], 'JSON'],
+  ['store.set', ['k', 1, { ifVersion: undefined }], 'ifVersion'],
   ['state.set', [{ plugin: 'other', key: 'k' }, 1], 'Only other'],
   ['clock.sleep', ['5'], 'milliseconds'],
   ['process.run', ['ls -l'], 'argv'],
@@ -55,6 +56,14 @@ test.each([
 ])('$.%s refuses %j', (name, args, part) => {
   expect(() => gather(name, args)).toThrow(TypeError)
   expect(() => gather(name, args)).toThrow(new RegExp(`^\\$\\.${name}: .*${part}`))
+})
+
+test("hooks read the text of a model request's tool results", () => {
+  const prompt = [
+    { role: 'assistant', content: [{ type: 'tool_use', id: 'i', name: 'Read', input: { path: '.env' } }] },
+    { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'i', content: 'KEY=1' }] },
+  ]
+  expect(gather('model.complete', [{ model: 'm', prompt }]).prompt).toMatch(/path: \.env.*KEY=1/s)
 })
 
 test('a question is a tool call, and its answer the chosen label', () => {

@@ -2,6 +2,14 @@ import { type Fields, isFields } from '../data.ts'
 import type { Caller } from '../row.ts'
 import { asJson, asObject, asPath, asText, type Method, type Methods, pick } from './arguments.ts'
 
+/** An undefined version is refused, or a write that was meant to be conditional would overwrite. */
+function conditionOf(options: unknown): Fields {
+  if (!isFields(options) || !('ifVersion' in options)) return {}
+  if (options.ifVersion === undefined)
+    throw new TypeError('`ifVersion` must be a version, or 0 for none yet.')
+  return { ifVersion: options.ifVersion }
+}
+
 /** A conditional write must say whether it happened, so an answer without a version is an error. */
 function outcomeOfWrite({ value }: Fields, e: Fields): unknown {
   if (e.ifVersion === undefined || (isFields(value) && typeof value.version === 'number')) return value
@@ -48,12 +56,12 @@ export const DATA_METHODS: Methods = {
     gather: ([path, data, options], caller) => ({
       path: asPath(path, caller),
       ...contentOf(data),
-      ...pick(options, 'ifVersion'),
+      ...conditionOf(options),
     }),
     unwrap: outcomeOfWrite,
   },
   'fs.remove': {
-    gather: ([path, options], caller) => ({ path: asPath(path, caller), ...pick(options, 'ifVersion') }),
+    gather: ([path, options], caller) => ({ path: asPath(path, caller), ...conditionOf(options) }),
     unwrap: outcomeOfWrite,
   },
   'fs.rename': FROM_TO,
@@ -84,12 +92,12 @@ export const DATA_METHODS: Methods = {
     gather: ([key, value, options]) => ({
       key: asText(key, 'key'),
       value: asJson(value),
-      ...pick(options, 'ifVersion'),
+      ...conditionOf(options),
     }),
     unwrap: outcomeOfWrite,
   },
   'store.delete': {
-    gather: ([key, options]) => ({ key: asText(key, 'key'), ...pick(options, 'ifVersion') }),
+    gather: ([key, options]) => ({ key: asText(key, 'key'), ...conditionOf(options) }),
     unwrap: outcomeOfWrite,
   },
   'state.get': { gather: ([reference]) => addressOf(reference) },

@@ -3,7 +3,17 @@ import { asObject, type Methods, pick, TAKES_EVENT } from './arguments.ts'
 
 function textOf(blocks: unknown): string {
   if (!Array.isArray(blocks)) return typeof blocks === 'string' ? blocks : ''
-  return blocks.map(block => (isFields(block) && typeof block.text === 'string' ? block.text : '')).join('')
+  return blocks.filter(isFields).map(blockText).join('')
+}
+
+/** Tool calls and results are spelled out too, so that a hook that masks secrets sees all that is sent. */
+function blockText(block: Fields): string {
+  if (block.type === 'tool_result') return `\n[tool_result ${block.tool_use_id}]\n${textOf(block.content)}\n`
+  if (block.type !== 'tool_use') return typeof block.text === 'string' ? block.text : ''
+  const lines = Object.entries(isFields(block.input) ? block.input : {}).map(
+    ([key, value]) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}\n`,
+  )
+  return `\n[tool_use ${block.id}] ${block.name}\n${lines.join('')}`
 }
 
 export function messagesText(messages: readonly unknown[]): string {
@@ -22,7 +32,8 @@ function flatten(prompt: unknown): Fields {
 }
 
 function completion([input]: readonly unknown[]): Fields {
-  const request = asObject(input, '{ model, prompt }')
+  const given = Object.entries(asObject(input, '{ model, prompt }'))
+  const request = Object.fromEntries(given.filter(([, value]) => value !== null))
   const { system } = request
   return {
     ...(request.from !== undefined && { model: '' }),

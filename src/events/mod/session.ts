@@ -115,7 +115,10 @@ export const SESSION_EVENTS = {
   'session.cwd': call({ summary: 'Gives the working directory.', servedBy: 'hookchain' }),
   'session.root': call({ summary: "Gives the project's root.", servedBy: 'hookchain' }),
   'session.id': call({ summary: "Gives the session's id.", servedBy: 'hookchain' }),
-  'session.model': call({ summary: "Names the session's model.", servedBy: 'host' }),
+  'session.model': call({
+    summary: 'Names the model that the host gave as `modelName`.',
+    servedBy: 'hookchain',
+  }),
   'session.turns': call({ summary: 'Counts the turns so far.', servedBy: 'hookchain' }),
   'session.messages': call({
     summary: 'Reads the conversation.',
@@ -142,7 +145,11 @@ export const SESSION_EVENTS = {
   'session.version': call({ summary: "Gives the engine's version.", servedBy: 'hookchain' }),
   'session.info': call({ summary: 'Gives the transcript path and platform.', servedBy: 'hookchain' }),
   'session.machine': call({ summary: 'Describes the operating system.', servedBy: 'hookchain' }),
-  'session.redact': call({ summary: 'Masks secrets in a text.', servedBy: 'host', open: { text: string } }),
+  'session.redact': call({
+    summary: 'Masks secrets in a text.',
+    servedBy: 'hookchain',
+    open: { text: string },
+  }),
   'session.waitUntil': call({
     summary: 'Keeps the session open until some work settles.',
     servedBy: 'hookchain',

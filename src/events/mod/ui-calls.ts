@@ -92,7 +92,7 @@ export const UI_CALLS = {
   }),
   'ui.notify': call({
     summary: 'Sends a desktop notification.',
-    servedBy: 'host',
+    servedBy: 'hookchain',
     open: {
       text: string,
       title: maybeString,
