@@ -5,7 +5,14 @@ import manifest from './package.json' with { type: 'json' }
 import { licenses } from './scripts/build/licenses.js'
 
 // Loading one chunk is far quicker than resolving a package, and every command starts with these.
-const inlined = ['@jridgewell/trace-mapping', 'commander', 'fastest-levenshtein', 'jsonc-parser', 'valibot']
+const inlined = [
+  '@exodus/bytes',
+  '@jridgewell/trace-mapping',
+  'commander',
+  'fastest-levenshtein',
+  'jsonc-parser',
+  'valibot',
+]
 const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })
 const external = id =>
   packages.some(name => !inlined.includes(name) && (id === name || id.startsWith(`${name}/`)))

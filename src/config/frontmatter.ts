@@ -1,6 +1,6 @@
 import { dirname } from 'node:path'
 import type { Problem } from '../events/problem.ts'
-import { listComponents } from './components.ts'
+import { type Component, type ComponentHome, listComponents } from './components.ts'
 import { Findings, type Parser, Reader } from './files/reader.ts'
 import { readHandlers } from './handlers.ts'
 import { applySwitches, type SortedHandlers } from './switches.ts'
@@ -15,11 +15,8 @@ export interface FrontmatterHooks extends SortedHandlers {
 }
 
 /** A file that may define the skill or subagent. */
-interface Definition {
-  readonly file: string
-  /** Its name by its path. */
-  readonly name: string
-  /** What stands before a name in its frontmatter. */
+interface Definition extends Component {
+  /** `plugin:` for a plugin's, else empty. */
   readonly prefix: string
   readonly source: HandlerSource
 }
@@ -30,51 +27,61 @@ export async function loadFrontmatterHooks(
   kind: Definer,
   name: string,
 ): Promise<FrontmatterHooks> {
-  const definitions = definitionsOf(configuration, kind).filter(({ prefix }) => name.startsWith(prefix))
-  if (definitions.length === 0) return { handlers: [], disabled: [], problems: [] }
+  const findings = new Findings()
+  const reader = new Reader(findings, { kind, name, isRequired: false })
+  const definitions = definitionsOf(configuration, kind, name, reader)
+  const nothing = { handlers: [], disabled: [], problems: findings.problems }
+  if (definitions.length === 0) return nothing
   const { parseFrontmatter } = await import('./files/frontmatter.ts')
-  const definition = definitions.find(candidate => isNamed(candidate, name, parseFrontmatter))
-  if (!definition) return { handlers: [], disabled: [], problems: [] }
+  const definition = definitions.find(candidate => namesOf(candidate, parseFrontmatter).includes(name))
+  if (!definition) return nothing
 
   const { file, source } = definition
-  const findings = new Findings()
-  const reader = new Reader(findings, { kind, name: source.plugin?.name ?? name, isRequired: false })
   const root = reader.optional(file, parseFrontmatter)
   if (root) reader.warnOfTypos(root, ['hooks'], 'frontmatter')
-  const handlers = readHandlers(root ? [root.at('hooks')] : [], source, reader).map(handler =>
+  const handlers = readHandlers(
+    root ? [root.at('hooks')] : [],
+    source,
+    reader.named(source.plugin?.name ?? name),
+  ).map(handler =>
     kind === 'agent' && handler.event === 'Stop' ? { ...handler, event: 'SubagentStop' } : handler,
   )
   return { ...applySwitches(configuration.switches, handlers), file, problems: findings.problems }
 }
 
 /** Strongest first: a project's subagent hides the user's, but the user's skill hides a project's. */
-function definitionsOf({ folders, plugins }: Configuration, kind: Definer): Definition[] {
+function definitionsOf(
+  { folders, plugins }: Configuration,
+  kind: Definer,
+  name: string,
+  reader: Reader,
+): Definition[] {
   const order = kind === 'agent' ? ['managed', 'project', 'user'] : ['managed', 'user', 'project']
-  const places = [
+  const parts = kind === 'agent' ? (['agents'] as const) : (['skills', 'commands'] as const)
+
+  function inHome(home: ComponentHome, prefix: string, owner: Omit<HandlerSource, 'kind'>): Definition[] {
+    const components = reader.attempt(home.root, () => parts.flatMap(part => listComponents(home, part)))
+    return (components ?? []).map(component => {
+      const root = kind === 'skill' ? dirname(component.file) : undefined
+      return { ...component, prefix, source: { kind, root, ...owner } }
+    })
+  }
+
+  return [
     ...folders
       .toSorted((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind))
-      .map(({ path, kind: scope }) => ({ root: path, manifest: {}, prefix: '', source: { scope } })),
-    ...plugins.map(plugin => ({
-      ...plugin,
-      prefix: `${plugin.name}:`,
-      source: { plugin, root: plugin.root },
-    })),
+      .flatMap(folder => inHome({ root: folder.path, manifest: {} }, '', { scope: folder.kind })),
+    ...plugins
+      .filter(plugin => name.startsWith(`${plugin.name}:`))
+      .flatMap(plugin => inHome(plugin, `${plugin.name}:`, { plugin, root: plugin.root })),
   ]
-  const kinds = kind === 'agent' ? (['agents'] as const) : (['skills', 'commands'] as const)
-  return places.flatMap(({ prefix, source, ...place }) =>
-    kinds
-      .flatMap(part => listComponents(place, part))
-      .map(({ file, name }) => {
-        const root = kind === 'skill' ? dirname(file) : undefined
-        return { file, name: prefix + name, prefix, source: { kind, root, ...source } }
-      }),
-  )
 }
 
-function isNamed(definition: Definition, name: string, parse: Parser): boolean {
-  if (definition.name === name) return true
-  // What is wrong with the other files is not this one's problem.
-  const quiet = new Reader(new Findings(), { kind: definition.source.kind, isRequired: false })
-  const written = quiet.optional(definition.file, parse)?.at('name').value
-  return typeof written === 'string' && definition.prefix + written === name
+/** A skill goes by its folder too; a subagent goes by its file only when its frontmatter has no name. */
+function namesOf({ file, name, prefix, source: { kind } }: Definition, parse: Parser): string[] {
+  // What is wrong with a file is reported only once it turns out to be the one asked for.
+  const quiet = new Reader(new Findings(), { kind, isRequired: false })
+  const written = quiet.optional(file, parse)?.at('name').value
+  const names = typeof written !== 'string' ? [name] : kind === 'agent' ? [written] : [written, name]
+  return names.map(each => prefix + each)
 }

@@ -12,6 +12,9 @@ const EVENT_NAMES = Object.keys(CLASSIC_EVENTS)
 /** Where a broken handler may be the one that would have overruled another's allow. */
 const DECIDING_EVENTS = ['PreToolUse', 'PermissionRequest']
 
+/** Claude Code words its notices with these. They are no mistake, and decide nothing. */
+const WORDING_FIELDS = ['rewakeMessage', 'rewakeSummary']
+
 const onFailure = v.optional(oneOf(['block', 'continue']))
 const common = {
   if: v.optional(text),
@@ -103,7 +106,7 @@ export function readHandlers(tables: readonly Located[], source: HandlerSource, 
     if (!type) return undefined
     const subject = `this ${type} handler`
     const shape = HANDLER_SHAPES[type]
-    reader.warnOfUnknown(entry, Object.keys(shape.entries), subject)
+    reader.warnOfUnknown(entry, [...Object.keys(shape.entries), ...WORDING_FIELDS], subject)
     const written = check<Written>(event, shape, entry, subject)
     if (written?.type !== 'mcp_tool') return written
     const { arguments: formerInput, ...rest } = written

@@ -75,18 +75,18 @@ function textOf(located: Located | undefined): string | undefined {
 /** Claude Code's records of marketplaces and of what was installed from them. */
 class Installations {
   readonly #layers: readonly Layer[]
-  readonly #projectDir: string
+  readonly #places: Locations
   readonly #reader: Reader
   readonly #installed: Located | undefined
   readonly #known: Located | undefined
   readonly #catalogs = new Map<string, Located | undefined>()
 
-  constructor(layers: readonly Layer[], { user, projectDir }: Locations, findings: Findings) {
+  constructor(layers: readonly Layer[], places: Locations, findings: Findings) {
     this.#layers = layers
-    this.#projectDir = projectDir
+    this.#places = places
     this.#reader = new Reader(findings, { kind: 'plugin', name: 'user', isRequired: false })
-    this.#installed = this.#reader.optional(join(user, 'plugins', 'installed_plugins.json'))
-    this.#known = this.#reader.optional(join(user, 'plugins', 'known_marketplaces.json'))
+    this.#installed = this.#reader.optional(join(places.user, 'plugins', 'installed_plugins.json'))
+    this.#known = this.#reader.optional(join(places.user, 'plugins', 'known_marketplaces.json'))
   }
 
   find(id: string, enabledBy: Layer): Candidate | undefined {
@@ -142,7 +142,10 @@ class Installations {
     const path = textOf(source.at('path'))
     const kind = source.at('source').value
     if (path === undefined || (kind !== 'directory' && kind !== 'file')) return undefined
-    const absolute = resolve(this.#projectDir, path)
+    // Only the project's own settings may point into it by a relative path: it may be untrusted.
+    const { project, projectDir } = this.#places
+    const folder = dirname(source.file)
+    const absolute = resolve(folder === project ? projectDir : folder, path)
     return kind === 'file' ? dirname(dirname(absolute)) : absolute
   }
 
@@ -156,7 +159,7 @@ class Installations {
   #installPath(id: string): string | undefined {
     const records = this.#installed?.at('plugins', id).items() ?? []
     const record =
-      records.find(item => item.at('projectPath').value === this.#projectDir) ??
+      records.find(item => item.at('projectPath').value === this.#places.projectDir) ??
       records.find(item => !item.at('projectPath').isPresent) ??
       records[0]
     return textOf(record?.at('installPath'))

@@ -30,7 +30,7 @@ export interface Candidate {
   readonly isRequired: boolean
   /** Its name in its marketplace, which its id uses. */
   readonly listedName?: string
-  /** Its marketplace entry, which may add hooks and servers. */
+  /** Its marketplace entry, which may declare hooks and servers. */
   readonly entry?: Located
   /** The caller's own values. */
   readonly options?: Fields
@@ -146,10 +146,26 @@ export function amend(draft: Draft, changes: Partial<Plugin>): Draft {
   return { ...draft, plugin: { ...draft.plugin, ...changes } }
 }
 
-export function handlersOf({ plugin, tables, reader }: Draft): Handler[] {
+export function handlersOf(draft: Draft): Handler[] {
+  const { plugin, tables, reader } = draft
   const files = new Set(tables.map(table => table.file))
-  return [...files].flatMap(file => {
+  const handlers = [...files].flatMap(file => {
     const inFile = tables.filter(table => table.file === file)
     return readHandlers(inFile, { kind: 'plugin', plugin, root: plugin.root }, reader)
   })
+  return handlers.filter(handler => {
+    if (!isReplaced(handler, draft)) return true
+    reader.report(
+      'handler-replaced',
+      handler,
+      "The hooks in the plugin's marketplace entry replace this handler.",
+    )
+    return false
+  })
+}
+
+/** A marketplace entry's hooks replace a plugin's event by event, or all at once when it has no manifest. */
+function isReplaced({ event, file }: Handler, { candidate: { entry }, manifest }: Draft): boolean {
+  if (!entry || entry.file === file || !isFields(entry.at('hooks').value)) return false
+  return !manifest.isPresent || entry.at('hooks', event).isPresent
 }

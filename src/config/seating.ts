@@ -3,7 +3,7 @@ import { Located } from './files/document.ts'
 import { pluginChoices } from './installed.ts'
 import { amend, type Draft, withOptions } from './plugin.ts'
 import { type Layer, managedOf, mergedList, protectedLayers } from './settings.ts'
-import { whyModIsOff } from './switches.ts'
+import { isOrganizationMod, whyModIsOff } from './switches.ts'
 import type { Switches } from './types.ts'
 
 const LISTS = [
@@ -28,8 +28,11 @@ function withoutDeclined(drafts: readonly Draft[], layers: readonly Layer[]): Dr
 }
 
 /** A name goes to the organization first, then to the caller, then to whoever was found first. */
+function claim({ plugin }: Draft): number {
+  return [isOrganizationMod(plugin), plugin.isProtected, !plugin.isDiscovered, true].indexOf(true)
+}
+
 function withoutNamesakes(drafts: readonly Draft[]): Draft[] {
-  const claim = ({ plugin }: Draft): number => (plugin.isProtected ? 0 : plugin.isDiscovered ? 2 : 1)
   const holders = new Map<string, Draft>()
   for (const draft of drafts.toSorted((a, b) => claim(a) - claim(b))) {
     const { plugin, reader, manifest } = draft
@@ -38,7 +41,9 @@ function withoutNamesakes(drafts: readonly Draft[]): Draft[] {
       holders.set(plugin.name, draft)
     } else if (holder.root !== plugin.root) {
       const message = `The plugin in ${holder.root} has the same name, so this one is left out.`
-      if (holder.isDiscovered) reader.report('plugin-name-taken', manifest.at('name'), message)
+      // The caller cannot know what is installed, so only a clash among its own plugins is its fault.
+      if (holder.isDiscovered && !plugin.isProtected)
+        reader.report('plugin-name-taken', manifest.at('name'), message)
       else reader.fail('plugin-name-taken', manifest.at('name'), message)
     }
   }
@@ -59,7 +64,7 @@ function inTiers(drafts: readonly Draft[], layers: readonly Layer[]): Draft[] {
     for (const id of mergedList(deciding, name) ?? []) {
       // A user's plugin that took a listed id must not rise with it.
       const draft = [...unlisted].find(
-        ({ plugin }) => plugin.id === id && (!isManaged || plugin.tier !== 'user'),
+        ({ plugin }) => plugin.id === id && (!isManaged || isOrganizationMod(plugin)),
       )
       if (draft) {
         unlisted.delete(draft)

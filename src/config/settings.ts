@@ -9,7 +9,7 @@ import type { Locations } from './locations.ts'
 import type { LoadOptions, SettingsInput, SettingsKind } from './types.ts'
 
 const VARIABLE = v.pipe(
-  v.union([text, v.number(), v.boolean()], 'text, a number, true or false'),
+  v.union([text, v.number(), v.boolean(), v.null()], 'text, a number, true or false'),
   v.transform(String),
 )
 
@@ -101,7 +101,8 @@ export function readLayers(options: LoadOptions, places: Locations | undefined, 
 }
 
 function toLayers(kind: SettingsKind, root: Located | undefined, reader: Reader): Layer[] {
-  if (!root) return []
+  // An empty managed file is no policy, so it must not count as one.
+  if (!root || (kind === 'managed' && root.entries().length === 0)) return []
   reportBareEvents(root, reader)
   reader.warnOfTypos(root, ['hooks', ...Object.keys(SETTINGS)], 'a settings file')
   const settings = Object.entries<Shape<unknown>>(SETTINGS).flatMap(([name, shape]) => {

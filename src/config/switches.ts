@@ -81,15 +81,21 @@ export function settingsFor(configuration: Configuration, source: HandlerSource)
   return isProtected(source) ? configuration.managed : configuration
 }
 
+/** Enabled by managed settings is not enough: a user may have added the marketplace that it came from. */
+export function isOrganizationMod({ isProtected, tier }: Plugin): boolean {
+  return isProtected && tier !== 'user'
+}
+
 export function whyModIsOff(
   { everything, unmanaged, userMods }: Switches,
   plugin: Plugin,
 ): string | undefined {
   if (plugin.tier === 'builtin') return undefined
-  return everything ?? (plugin.isProtected ? undefined : (unmanaged ?? userMods))
+  return everything ?? (isOrganizationMod(plugin) ? undefined : (unmanaged ?? userMods))
 }
 
 function whyHandlerIsOff(switches: Switches, source: HandlerSource): string | undefined {
+  if (source.kind === 'agent' && source.plugin) return "the hooks of a plugin's subagent never run"
   if (isProtected(source)) return switches.everything
   return switches.everything ?? switches.unmanaged ?? (source.plugin ? undefined : switches.standalone)
 }

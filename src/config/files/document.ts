@@ -50,7 +50,7 @@ export class Located implements Position {
   }
 }
 
-/** Something that loads here, although Claude Code would refuse the whole file for it. */
+/** Something that loads here, although it is not strict JSON and Claude Code may refuse the file for it. */
 export interface Leniency {
   readonly kind: 'byte-order-mark' | 'comment' | 'trailing-comma'
   readonly line: number

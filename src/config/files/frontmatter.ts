@@ -3,13 +3,13 @@ import { messageOf } from '../../events/data.ts'
 import { type Document, FileError, type Key, type Lines, Located } from './document.ts'
 
 /** Matches the opening fence too, so that lines in the match are lines of the file. */
-const FRONTMATTER = /^\s*---[ \t]*\n[\s\S]*?(?=^---[ \t]*$)/my
+const FRONTMATTER = /^\s*---[ \t]*\n(?:[^\n]*\n)*?(?=---[ \t]*(?:\n|$))/
 const OPENING_FENCE = /^\s*---[ \t]*\n/
 
 /** Parses the YAML between the `---` lines that open a Markdown file. Without them it is empty. */
 export function parseFrontmatter(text: string, file: string): Document {
   const source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
-  const block = source.match(new RegExp(FRONTMATTER))?.[0]
+  const block = source.match(FRONTMATTER)?.[0]
   if (block === undefined && OPENING_FENCE.test(source)) {
     throw new FileError('file-syntax', 1, 'The frontmatter is never closed.', 'End it with a line of ---.')
   }
@@ -27,7 +27,8 @@ export function parseFrontmatter(text: string, file: string): Document {
     return { line: lineAt(isNode(start) ? start.range?.[0] : 0), members }
   }
 
-  const [error] = yaml.errors
+  // Much frontmatter is loose, which costs nothing here unless it has hooks.
+  const [error] = /^\W*hooks\b/m.test(block ?? '') ? yaml.errors : []
   if (error)
     throw new FileError('file-syntax', lineAt(error.pos[0]), `The frontmatter is not YAML: ${error.message}.`)
   try {

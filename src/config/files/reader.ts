@@ -77,7 +77,7 @@ export class Reader {
 
   /** The names in a folder, sorted, without hidden ones. */
   list(folder: string): string[] {
-    const names = this.#attempt(folder, () => unlessAbsent(() => readdirSync(folder))) ?? []
+    const names = this.attempt(folder, () => unlessAbsent(() => readdirSync(folder))) ?? []
     return names.filter(name => !name.startsWith('.')).sort()
   }
 
@@ -105,6 +105,17 @@ export class Reader {
     }
   }
 
+  /** Runs `read`. A FileError becomes a failure at `file`. */
+  attempt<Result>(file: string, read: () => Result): Result | undefined {
+    try {
+      return read()
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error
+      this.fail(error.code, { file, line: error.line }, error.message, error.fix)
+      return undefined
+    }
+  }
+
   #warnOfField(key: string, at: Position, meant: string | undefined, subject: string): void {
     const message = `${JSON.stringify(key)} is not a field of ${subject}, so it has no effect.`
     this.report('unknown-field', at, message, meant && `Write "${meant}".`)
@@ -112,12 +123,26 @@ export class Reader {
 
   #open(file: string, parse: Parser, onAbsent: () => void): Located | undefined {
     this.#findings.files.set(file, { file, kind: this.#owner.kind })
-    return this.#attempt(file, () => {
+    return this.attempt(file, () => {
       const text = readText(file)
-      if (text !== undefined) return this.#accept(parse(text, file))
-      onAbsent()
-      return undefined
+      if (text === undefined) {
+        onAbsent()
+        return undefined
+      }
+      this.#checkEncoding(text, file)
+      return this.#accept(parse(text, file))
     })
+  }
+
+  #checkEncoding(text: string, file: string): void {
+    if (text.includes('\0')) {
+      const message = 'The file holds zero bytes, as UTF-16 without a byte-order mark does.'
+      throw new FileError('file-syntax', 0, message, 'Save the file as UTF-8.')
+    }
+    const offset = text.indexOf('\uFFFD')
+    if (offset < 0) return
+    const line = text.slice(0, offset).split('\n').length
+    this.report('file-encoding', { file, line }, 'A character here is not UTF-8, so it is misread.')
   }
 
   #accept(document: Document): Located {
@@ -133,16 +158,6 @@ export class Reader {
       this.report('duplicate-key', { file: root.file, line }, message)
     }
     return root
-  }
-
-  #attempt<Result>(file: string, read: () => Result): Result | undefined {
-    try {
-      return read()
-    } catch (error) {
-      if (!(error instanceof FileError)) throw error
-      this.fail(error.code, { file, line: error.line }, error.message, error.fix)
-      return undefined
-    }
   }
 }
 

@@ -1,5 +1,5 @@
-import { isUtf8 } from 'node:buffer'
 import { existsSync, readFileSync, statSync } from 'node:fs'
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 import { isFields, messageOf } from '../../events/data.ts'
 import { LIMITS } from '../../events/limits.ts'
 import { FileError } from './document.ts'
@@ -14,7 +14,7 @@ export function unlessAbsent<Result>(call: () => Result): Result | undefined {
   }
 }
 
-/** The text of a configuration file, or undefined if there is none. */
+/** The text of a configuration file, with any byte-order mark, or undefined if there is none. */
 export function readText(file: string): string | undefined {
   const stats = unlessAbsent(() => statSync(file, { throwIfNoEntry: false }))
   if (!stats) return undefined
@@ -25,11 +25,7 @@ export function readText(file: string): string | undefined {
     throw new FileError('file-over-limit', 0, `The file is over the limit of ${limit} MB.`)
   }
   const bytes = unlessAbsent(() => readFileSync(file))
-  if (bytes && (!isUtf8(bytes) || bytes.includes(0))) {
-    const message = 'The file is not UTF-8. It may have been saved as UTF-16 or in a Windows code page.'
-    throw new FileError('file-encoding', 0, message)
-  }
-  return bytes?.toString()
+  return bytes && new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { ignoreBOM: true }).decode(bytes)
 }
 
 export function isFolder(path: string): boolean {

@@ -12,8 +12,8 @@ export const CONFIG_PROBLEMS = {
     fix: 'Make it a regular file that this user can read.',
   },
   'file-encoding': {
-    severity: 'error',
-    summary: 'A configuration file is not UTF-8 text, so nothing in it counts.',
+    severity: 'warning',
+    summary: 'A configuration file was saved in a legacy code page, so its accented characters are misread.',
     fix: 'Save the file as UTF-8.',
   },
   'file-over-limit': {
@@ -56,6 +56,11 @@ export const CONFIG_PROBLEMS = {
     severity: 'warning',
     summary: 'The event does not take this type of handler, so the handler never runs.',
     fix: 'Use a "command" handler, which every event takes.',
+  },
+  'handler-replaced': {
+    severity: 'note',
+    summary: "A marketplace entry has hooks of its own, which take the place of the plugin's.",
+    fix: 'Keep the hooks in one place: the plugin or its marketplace entry.',
   },
   'invalid-manifest': {
     severity: 'error',
