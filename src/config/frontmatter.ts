@@ -39,11 +39,8 @@ export async function loadFrontmatterHooks(
   const { file, source } = definition
   const root = reader.optional(file, parseFrontmatter)
   if (root) reader.warnOfTypos(root, ['hooks'], 'frontmatter')
-  const handlers = readHandlers(
-    root ? [root.at('hooks')] : [],
-    source,
-    reader.named(source.plugin?.name ?? name),
-  ).map(handler =>
+  const tables = root ? [root.at('hooks')] : []
+  const handlers = readHandlers(tables, source, reader.named(source.plugin?.name ?? name)).map(handler =>
     kind === 'agent' && handler.event === 'Stop' ? { ...handler, event: 'SubagentStop' } : handler,
   )
   return { ...applySwitches(configuration.switches, handlers), file, problems: findings.problems }

@@ -28,7 +28,7 @@ export function pluginChoices(layers: readonly Layer[]): Map<string, Choice> {
   )
 }
 
-/** The installed plugins that settings enable. */
+/** The plugins that settings enable. Without `places`, only those of a local marketplace can be found. */
 export function findInstalled(
   layers: readonly Layer[],
   places: Locations | undefined,
@@ -38,14 +38,6 @@ export function findInstalled(
     ([id, { isOn }]) => isOn && !BUILT_IN.includes(splitId(id)[1]),
   )
   if (wanted.length === 0) return []
-  if (!places) {
-    for (const [id, { layer }] of wanted) {
-      const message = `${id} is enabled here, but installed plugins load only with "discover".`
-      const fix = 'Set "discover", or name the folder of the plugin.'
-      layer.reader.report('setting-ignored', layer.root.at('enabledPlugins', id), message, fix)
-    }
-    return []
-  }
   const installations = new Installations(layers, places, findings)
   return wanted.flatMap(([id, { layer }]) => installations.find(id, layer) ?? [])
 }
@@ -75,18 +67,18 @@ function textOf(located: Located | undefined): string | undefined {
 /** Claude Code's records of marketplaces and of what was installed from them. */
 class Installations {
   readonly #layers: readonly Layer[]
-  readonly #places: Locations
+  readonly #places: Locations | undefined
   readonly #reader: Reader
   readonly #installed: Located | undefined
   readonly #known: Located | undefined
   readonly #catalogs = new Map<string, Located | undefined>()
 
-  constructor(layers: readonly Layer[], places: Locations, findings: Findings) {
+  constructor(layers: readonly Layer[], places: Locations | undefined, findings: Findings) {
     this.#layers = layers
     this.#places = places
     this.#reader = new Reader(findings, { kind: 'plugin', name: 'user', isRequired: false })
-    this.#installed = this.#reader.optional(join(places.user, 'plugins', 'installed_plugins.json'))
-    this.#known = this.#reader.optional(join(places.user, 'plugins', 'known_marketplaces.json'))
+    this.#installed = places && this.#reader.optional(join(places.user, 'plugins', 'installed_plugins.json'))
+    this.#known = places && this.#reader.optional(join(places.user, 'plugins', 'known_marketplaces.json'))
   }
 
   find(id: string, enabledBy: Layer): Candidate | undefined {
@@ -102,10 +94,17 @@ class Installations {
       const tier = isProtected && pinned ? 'prepend' : 'user'
       return { ...found, marketplace, listedName, tier, isProtected, isRequired }
     }
-    const at = enabledBy.root.at('enabledPlugins', id)
-    const message = `${id} is enabled but not installed${pinned ? ' from the marketplace that managed settings declare' : ''}.`
-    if (isRequired) enabledBy.reader.fail('plugin-not-installed', at, message)
-    else enabledBy.reader.report('plugin-not-installed', at, message)
+    const { reader, root } = enabledBy
+    const at = root.at('enabledPlugins', id)
+    const origin = pinned ? ' from the marketplace that managed settings declare' : ''
+    const [message, fix] = this.#places
+      ? [`${id} is enabled but not installed${origin}.`]
+      : [
+          `${id} is enabled, but installed plugins were not looked for.`,
+          'Set "discover", or name its folder.',
+        ]
+    if (isRequired) reader.fail('plugin-not-installed', at, message, fix)
+    else reader.report('plugin-not-installed', at, message, fix)
     return undefined
   }
 
@@ -143,9 +142,8 @@ class Installations {
     const kind = source.at('source').value
     if (path === undefined || (kind !== 'directory' && kind !== 'file')) return undefined
     // Only the project's own settings may point into it by a relative path: it may be untrusted.
-    const { project, projectDir } = this.#places
     const folder = dirname(source.file)
-    const absolute = resolve(folder === project ? projectDir : folder, path)
+    const absolute = resolve(folder === this.#places?.project ? this.#places.projectDir : folder, path)
     return kind === 'file' ? dirname(dirname(absolute)) : absolute
   }
 
@@ -159,7 +157,7 @@ class Installations {
   #installPath(id: string): string | undefined {
     const records = this.#installed?.at('plugins', id).items() ?? []
     const record =
-      records.find(item => item.at('projectPath').value === this.#places.projectDir) ??
+      records.find(item => item.at('projectPath').value === this.#places?.projectDir) ??
       records.find(item => !item.at('projectPath').isPresent) ??
       records[0]
     return textOf(record?.at('installPath'))

@@ -72,6 +72,8 @@ test('switches hold for frontmatter too', async () => {
 
 test.each([
   ['is indented with a tab', markdown('s', 'x').replace('  PreToolUse', '\tPreToolUse'), 5],
+  ['holds itself', '---\nhooks: &all { Stop: *all }\n---', 1],
+  ['nests without end', `---\nhooks: ${'['.repeat(20_000)}\n---`, 2],
   ['is never closed', markdown('s', 'x').replace('\n---', ''), 1],
 ])('frontmatter that %s is reported', async (_what, text, line) => {
   const configuration = discover({ 'home/.claude/skills/s/SKILL.md': text })

@@ -80,6 +80,12 @@ describe("the organization's plugin", () => {
     expect(configuration.plugins).toMatchObject([{ id: ID, tier: 'prepend' }])
   })
 
+  test('needs no discovery when its marketplace is a folder', () => {
+    const root = machine()
+    const configuration = discoverIn(root, { discover: false, managedSettings: join(root, MANAGED) })
+    expect(commandsOf(configuration)).toEqual(['corp/policy'])
+  })
+
   test('moves to append when it is listed there', () => {
     expect(discoverIn(machine({ managed: { appendPlugins: [ID] } })).plugins).toMatchObject([
       { tier: 'append' },

@@ -176,7 +176,7 @@ describe('installed plugins', () => {
 
   test('are not passed over in silence when discover is off', () => {
     const settings = { enabledPlugins: { 'p@remote': true } }
-    expect(codesOf(discover({}, { discover: false, settings }))).toEqual(['setting-ignored'])
+    expect(codesOf(discover({}, { discover: false, settings }))).toEqual(['plugin-not-installed'])
   })
 })
 

@@ -1,45 +1,48 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml'
+import { isMap, isNode, isSeq, LineCounter, parseDocument } from 'yaml'
 import { messageOf } from '../../events/data.ts'
 import { type Document, FileError, type Key, type Lines, Located } from './document.ts'
 
 /** Matches the opening fence too, so that lines in the match are lines of the file. */
 const FRONTMATTER = /^\s*---[ \t]*\n(?:[^\n]*\n)*?(?=---[ \t]*(?:\n|$))/
 const OPENING_FENCE = /^\s*---[ \t]*\n/
+const HOOKS_KEY = /^[ "']*hooks\b/m
 
 /** Parses the YAML between the `---` lines that open a Markdown file. Without them it is empty. */
 export function parseFrontmatter(text: string, file: string): Document {
-  const source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
-  const block = source.match(FRONTMATTER)?.[0]
-  if (block === undefined && OPENING_FENCE.test(source)) {
-    throw new FileError('file-syntax', 1, 'The frontmatter is never closed.', 'End it with a line of ---.')
-  }
+  const block = cutFrontmatter(text)
   const lineCounter = new LineCounter()
-  const yaml = parseDocument(quoteProse(block ?? ''), { lineCounter, prettyErrors: false })
+  const yaml = parseDocument(quoteProse(block), { lineCounter, prettyErrors: false })
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line
 
   function linesOf(node: unknown, start: unknown = node): Lines {
     const members = new Map<Key, Lines>()
-    if (isSeq(node)) for (const [index, item] of node.items.entries()) members.set(index, linesOf(item))
-    if (isMap(node)) {
-      for (const { key, value } of node.items)
-        if (isScalar(key)) members.set(String(key.value), linesOf(value, key))
-    }
+    for (const [index, item] of isSeq(node) ? node.items.entries() : []) members.set(index, linesOf(item))
+    for (const { key, value } of isMap(node) ? node.items : []) members.set(String(key), linesOf(value, key))
     return { line: lineAt(isNode(start) ? start.range?.[0] : 0), members }
   }
 
   // Much frontmatter is loose, which costs nothing here unless it has hooks.
-  const [error] = /^\W*hooks\b/m.test(block ?? '') ? yaml.errors : []
-  if (error)
-    throw new FileError('file-syntax', lineAt(error.pos[0]), `The frontmatter is not YAML: ${error.message}.`)
+  const [error] = HOOKS_KEY.test(block) ? yaml.errors : []
+  if (error) throw notYaml(error, lineAt(error.pos[0]))
   try {
-    return {
-      root: new Located(yaml.toJS() ?? {}, file, linesOf(yaml.contents)),
-      leniencies: [],
-      duplicates: [],
-    }
+    // Aliases can make a cycle, which the trip through JSON refuses.
+    const value: unknown = JSON.parse(JSON.stringify(yaml.toJS() ?? {}))
+    return { root: new Located(value, file, linesOf(yaml.contents)), leniencies: [], duplicates: [] }
   } catch (cause) {
-    throw new FileError('file-syntax', 1, `The frontmatter is not YAML: ${messageOf(cause)}.`)
+    throw notYaml(cause, 1)
   }
+}
+
+function cutFrontmatter(text: string): string {
+  const source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
+  const block = source.match(FRONTMATTER)?.[0]
+  if (block !== undefined || !OPENING_FENCE.test(source)) return block ?? ''
+  throw new FileError('file-syntax', 1, 'The frontmatter is never closed.', 'End it with a line of ---.')
+}
+
+function notYaml(cause: unknown, line: number): FileError {
+  const [reason] = messageOf(cause).split('\n')
+  return new FileError('file-syntax', line, `The frontmatter cannot be read as YAML: ${reason}.`)
 }
 
 /** Descriptions are written as prose ("Use when: …"), which is not YAML. Claude Code reads such files. */

@@ -84,7 +84,7 @@ export const CONFIG_PROBLEMS = {
   },
   'plugin-not-installed': {
     severity: 'error',
-    summary: 'Settings enable a plugin that is not on this machine, so its hooks do not run.',
+    summary: 'Settings enable a plugin that was not found, so its hooks do not run.',
     fix: 'Install the plugin, or remove it from "enabledPlugins".',
   },
   'invalid-option': {
