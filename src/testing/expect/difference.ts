@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff/lib/diff/array.js'
-import { isObject } from './equals.ts'
+import { type Equality, equals, isObject } from './equals.ts'
 import { inspect } from './inspect.ts'
 
 const CONTEXT_LINES = 4
@@ -42,12 +42,28 @@ function abridge(lines: readonly string[]): readonly string[] {
   return [...lines.slice(0, CONTEXT_LINES), '…', ...lines.slice(-CONTEXT_LINES)]
 }
 
-/** `received` without the properties that `expected` does not ask about, so that a diff shows only what matters. */
-export function subsetOf(received: unknown, expected: unknown, parents: readonly unknown[] = []): unknown {
-  if (!isObject(received) || !isObject(expected) || parents.includes(expected)) return received
-  const within = [...parents, expected]
-  if (Array.isArray(received)) return received.map((item, index) => subsetOf(item, expected[index], within))
-  if (Object.getPrototypeOf(expected) !== Object.prototype) return received
-  const shared = Object.keys(expected).filter(key => key in received)
-  return Object.fromEntries(shared.map(key => [key, subsetOf(received[key], expected[key], within)]))
+/** `received` as a diff should show it: without what `equality` ignores, and with each stand-in that accepted its value. */
+export function focus(
+  received: unknown,
+  expected: unknown,
+  equality: Equality,
+  parents: readonly unknown[] = [],
+): unknown {
+  if (equals(received, expected, equality)) return expected
+  if (!isObject(received) || !isObject(expected) || parents.includes(received)) return received
+  const focusOn = (key: string | number): unknown =>
+    focus(received[key], expected[key], equality, [...parents, received])
+  if (Array.isArray(received)) return received.map((_, index) => focusOn(index))
+  if (!isPlain(expected) || !(isPlain(received) || equality === 'subset')) return received
+  const keys =
+    equality === 'subset'
+      ? Object.keys(expected).filter(key => key in received)
+      : Object.keys(received).filter(
+          key => equality === 'strict' || received[key] !== undefined || key in expected,
+        )
+  return Object.fromEntries(keys.map(key => [key, focusOn(key)]))
+}
+
+function isPlain(value: object): boolean {
+  return Object.getPrototypeOf(value) === Object.prototype
 }

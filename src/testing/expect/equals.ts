@@ -60,5 +60,7 @@ function sameProperties(left: Indexable, right: Indexable, equality: Equality, s
     Object.keys(value).filter(key => equality !== 'loose' || value[key] !== undefined)
   const wanted = keysOf(right)
   if (equality !== 'subset' && keysOf(left).length !== wanted.length) return false
-  return wanted.every(key => key in left && same(left[key], right[key]))
+  return wanted.every(
+    key => (equality === 'subset' ? key in left : Object.hasOwn(left, key)) && same(left[key], right[key]),
+  )
 }

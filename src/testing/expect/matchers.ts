@@ -1,4 +1,4 @@
-import { difference, subsetOf } from './difference.ts'
+import { difference, focus } from './difference.ts'
 import { type Equality, equals, isObject } from './equals.ts'
 import { inspect } from './inspect.ts'
 
@@ -28,7 +28,7 @@ function comparison(passes: boolean, received: unknown, expected: unknown, equal
     passes,
     explain(negated) {
       if (negated) return verdict(passes, received, '', expected).explain(negated)
-      return difference(equality === 'subset' ? subsetOf(received, expected) : received, expected)
+      return difference(equality ? focus(received, expected, equality) : received, expected)
     },
   }
 }
@@ -79,7 +79,7 @@ function toHaveProperty(received: unknown, path: string | readonly string[], ...
     found = Object(found)[key]
   }
   if (value.length === 0) return verdict(true, received, 'to have the property', path)
-  return comparison(equals(found, value[0]), found, value[0])
+  return equalBy('loose')(found, value[0])
 }
 
 function isDescribedBy(thrown: unknown, expected: ThrowExpectation | undefined): boolean {
