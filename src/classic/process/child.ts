@@ -1,7 +1,9 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import type { Writable } from 'node:stream'
+import type { Environment } from '../../config/types.ts'
 import { messageOf } from '../../events/data.ts'
-import { type Environment, findTree, type Invocation, SPAWN_OPTIONS } from './platform.ts'
+import { errorCode } from '../../system/errors.ts'
+import { findTree, type Invocation, SPAWN_OPTIONS } from './platform.ts'
 
 /** How long output is still read after the process has exited, when a child of it holds the pipes. */
 const LINGER_MS = 500
@@ -73,7 +75,7 @@ function unstarted(failure: Promise<unknown>): Child {
   const ended = failure.then(
     (error): Ending => ({
       kind: 'did-not-start',
-      code: (error as NodeJS.ErrnoException).code,
+      code: errorCode(error),
       message: messageOf(error),
     }),
   )

@@ -2,8 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-
-export type Environment = Readonly<Record<string, string | undefined>>
+import type { Environment } from '../../config/types.ts'
 
 export interface Invocation {
   readonly program: string
@@ -18,9 +17,11 @@ export const SPAWN_OPTIONS = { detached: !IS_WINDOWS, windowsHide: true } as con
 export function inShell(command: string, shell: string | undefined, env: Environment): Invocation {
   const sh = shell === 'powershell' ? undefined : posixShell(env)
   if (sh) return { program: sh, args: ['-c', command] }
+  // PowerShell keeps environment variables in a namespace of their own.
+  const script = command.replace(/\$\{(CLAUDE_\w+)\}/g, '${env:$1}')
   return {
     program: IS_WINDOWS ? 'powershell.exe' : 'pwsh',
-    args: ['-NoProfile', '-NonInteractive', '-Command', command],
+    args: ['-NoProfile', '-NonInteractive', '-Command', script],
   }
 }
 

@@ -1,0 +1,11 @@
+export { fromModResult, toModResult } from './mod-result.ts'
+export type {
+  AgentTool,
+  BackgroundResult,
+  ExplainOptions,
+  Part,
+  RunnerOptions,
+  RunOptions,
+} from './options.ts'
+export { type ClassicOutcome, type Decision, mergeOutcomes, NO_OUTCOME } from './outcome.ts'
+export { ClassicRunner } from './runner.ts'

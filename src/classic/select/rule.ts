@@ -1,0 +1,91 @@
+import { isFields } from '../../events/data.ts'
+import { quoted } from '../finding.ts'
+import { fitsWildcard } from '../patterns.ts'
+import type { Firing } from '../scene.ts'
+import type { Analysis } from './bash-rule.ts'
+import { HIT, type Match, miss, toolNames, tooSlow, trap } from './match.ts'
+import type { Folders } from './path-rule.ts'
+
+/** For each tool whose rules take a pattern, the argument that it is tested against, and how. */
+const ARGUMENTS = new Map<string, readonly [field: string, kind: 'shell' | 'path' | 'text']>([
+  ['Bash', ['command', 'shell']],
+  ['PowerShell', ['command', 'text']],
+  ['Read', ['file_path', 'path']],
+  ['Write', ['file_path', 'path']],
+  ['Edit', ['file_path', 'path']],
+  ['MultiEdit', ['file_path', 'path']],
+  ['NotebookEdit', ['notebook_path', 'path']],
+  ['Glob', ['pattern', 'text']],
+  ['Grep', ['pattern', 'text']],
+  ['Skill', ['skill', 'text']],
+])
+
+const RULE = /^([\w.-]+)(?:\((.*)\))?$/s
+
+/** Tests the `if` rules of one firing. The parsers load only when a rule needs them. */
+export class RuleTester {
+  readonly #firing: Firing
+  readonly #folders: Folders
+  #analysis: Analysis | undefined
+
+  constructor(firing: Firing, folders: Folders) {
+    this.#firing = firing
+    this.#folders = folders
+  }
+
+  async test(rule: string): Promise<Match> {
+    const { event, row, stdin } = this.#firing
+    const label = `rule ${quoted(rule)}`
+    if (!row.testsRules) {
+      return trap({
+        code: 'rule-never-tested',
+        why: `${event} has no tool to test ${label} on, so the handler never runs`,
+      })
+    }
+    const [, name, pattern] = RULE.exec(rule.trim()) ?? []
+    if (!name) {
+      return trap({
+        code: 'rule-invalid',
+        why: `${label} is not one \`Tool\` or \`Tool(pattern)\`, so it selects nothing`,
+      })
+    }
+    const tool = String(stdin.tool_name)
+    if (toolNames(tool).includes(name))
+      return !pattern || pattern === '*' ? HIT : this.#testPattern(label, tool, pattern)
+    const why = `${label} is not for ${quoted(tool)}`
+    const wasMeant = name.toLowerCase() === tool.toLowerCase() || tool.startsWith(`${name}__`)
+    return wasMeant
+      ? trap({ code: 'rule-invalid', why, fix: `Write the whole name, ${quoted(tool)}.` })
+      : miss(why)
+  }
+
+  async #testPattern(label: string, tool: string, pattern: string): Promise<Match> {
+    const argument = ARGUMENTS.get(tool)
+    if (!argument) {
+      const why = `rules for ${quoted(tool)} take no pattern, so ${label} selects nothing`
+      return trap({
+        code: 'rule-invalid',
+        why,
+        fix: `Write ${quoted(tool)} alone, and test the input in the handler.`,
+      })
+    }
+    const [field, kind] = argument
+    const input = this.#firing.stdin.tool_input
+    const value = isFields(input) ? input[field] : undefined
+    if (typeof value !== 'string') {
+      const why = `the call has no \`${field}\` to test ${label} on, so the handler ran untested`
+      return { kind: 'unsure', finding: { code: 'rule-untestable', why } }
+    }
+    const fits = await this.#fits(kind, pattern, value)
+    if (fits === undefined) return tooSlow(label)
+    return fits ? HIT : miss(`${label} does not match this \`${field}\``)
+  }
+
+  async #fits(kind: 'shell' | 'path' | 'text', pattern: string, value: string): Promise<boolean | undefined> {
+    if (kind === 'text') return fitsWildcard(pattern, value)
+    if (kind === 'path') return (await import('./path-rule.ts')).fitsPath(pattern, value, this.#folders)
+    const { analyse, fitsCommand } = await import('./bash-rule.ts')
+    this.#analysis ??= analyse(value)
+    return fitsCommand(pattern, this.#analysis)
+  }
+}
