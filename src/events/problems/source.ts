@@ -31,4 +31,64 @@ export const SOURCE_PROBLEMS = {
     summary: 'An import names something that the other file does not export.',
     fix: 'Correct the name, or use `import type` or `export type` if it is a type.',
   },
+  'scan-register': {
+    severity: 'error',
+    summary: 'The hooks module does not export a `register` function that it declares itself.',
+    fix: 'Write `export const register = on => { … }` or `export function register(on) { … }`.',
+  },
+  'scan-on': {
+    severity: 'error',
+    summary: '`on` is aliased, or called in a way that hides which event it hooks.',
+    fix: "Write `on('event.name', hook)` or `on('event.name', matcher, hook)`.",
+  },
+  'scan-hook': {
+    severity: 'error',
+    summary: 'A hook or handler is the result of a call, a member, or a function named inside another.',
+    fix: 'Write the function in the call, or declare it at the top level of a file and pass its name.',
+  },
+  'scan-catch': {
+    severity: 'error',
+    summary: 'A registration is kept for later, or has a `.catch` that it cannot have.',
+    fix: 'Write `on(…)` or `on(…).catch(handler)` as a statement of its own.',
+  },
+  'scan-stream': {
+    severity: 'error',
+    summary: 'A hook on a streaming event is not an async generator, or a hook on another event is one.',
+    fix: 'Write `async function* ($, e, next) { return yield* next(e) }`.',
+  },
+  'scan-dollar': {
+    severity: 'error',
+    summary: '`$`, a noun or a method is used as a value, which hides what the mod calls.',
+    fix: 'Spell each call in full, as `$.noun.method(…)`.',
+  },
+  'scan-handover': {
+    severity: 'error',
+    summary: '`$` or `on` is passed to a function that the scan cannot follow it into.',
+    fix: 'Declare the function at the top level of a file and call it by name, or let it close over the variable.',
+  },
+  'scan-parameter': {
+    severity: 'error',
+    summary: 'A function receives `$`, `on` or `next` through something other than a plain parameter.',
+    fix: 'Give each parameter a plain name, as in `($, e, next)`.',
+  },
+  'scan-shadowed': {
+    severity: 'error',
+    summary: 'The name that holds `$`, `on` or `next` is declared again in an inner scope.',
+    fix: 'Rename the inner variable.',
+  },
+  'scan-next': {
+    severity: 'error',
+    summary: '`next` is used in a way that could hide a `next.to`, or at `engine.create` a call on `$`.',
+    fix: "Use `next` by its own name, and spell a bypass as `next.to(e, 'tier')`.",
+  },
+  'scan-name': {
+    severity: 'error',
+    summary: 'An environment variable or a value of `$.state` is named by something other than a literal.',
+    fix: 'Write it in quotes at the call.',
+  },
+  'scan-client': {
+    severity: 'error',
+    summary: 'The module of a `Client` element cannot be read off the source, or exports no component.',
+    fix: 'Write `<Client module="./name.tsx" key="…" />`.',
+  },
 } as const satisfies ProblemKinds

@@ -17,7 +17,7 @@ export interface Imported {
   readonly start: number
 }
 
-export type Exported = Imported | { readonly local: string }
+export type Exported = Imported | { readonly local: string; readonly start: number }
 
 /** Where an import leads in the end. */
 export type Definition =
@@ -25,10 +25,17 @@ export type Definition =
   | { readonly builtIn: string; readonly name: string }
   | { readonly namespace: SourceFile | string }
 
+const imported = new WeakMap<SourceFile, ReadonlyMap<string, Imported>>()
 const exported = new WeakMap<SourceFile, ReadonlyMap<string, Exported>>()
 
 /** A file's imports by local name. */
-export function importsOf({ unit }: SourceFile): Map<string, Imported> {
+export function importsOf(file: SourceFile): ReadonlyMap<string, Imported> {
+  const found = imported.get(file) ?? gatherImports(file)
+  imported.set(file, found)
+  return found
+}
+
+function gatherImports({ unit }: SourceFile): Map<string, Imported> {
   return new Map(
     unit.record.staticImports.flatMap(({ moduleRequest, entries }) =>
       entries.map(entry => [
@@ -65,7 +72,7 @@ export function definitionOf(
 
 export function refuseMissingExports(file: SourceFile, refusals: Refusals): void {
   for (const link of [...importsOf(file).values(), ...exportsOf(file).values()]) {
-    if ('local' in link || definitionOf(file, link)) continue
+    if ('local' in link || !file.imports.has(link.specifier) || definitionOf(file, link)) continue
     const what = link.name === 'default' ? 'default export' : `export named ${link.name}`
     refusals.add('import-missing-export', positionOf(file, link), `'${link.specifier}' has no ${what}.`)
   }
@@ -94,7 +101,7 @@ function linkOf(entry: StaticExportEntry, imports: ReadonlyMap<string, Imported>
   const { moduleRequest, importName, localName, start } = entry
   if (moduleRequest) return { specifier: moduleRequest.value, name: importName.name ?? undefined, start }
   const local = localName.name ?? DEFAULT_LOCAL
-  return imports.get(local) ?? { local }
+  return imports.get(local) ?? { local, start }
 }
 
 function namesOf(target: SourceFile | string | undefined, seen: Set<SourceFile>): Iterable<string> {

@@ -5,7 +5,8 @@ import { LIMITS } from '../../events/limits.ts'
 import type { Position } from '../../events/problem.ts'
 import type { Refusals } from './refusals.ts'
 import { findFile, isInside, isRelative } from './resolve.ts'
-import { compileUnit, LANGUAGES, type Unit } from './unit.ts'
+import { compileUnit, LANGUAGES } from './transform.ts'
+import type { Unit } from './unit.ts'
 
 export interface SourceFile {
   readonly path: string
@@ -33,6 +34,14 @@ export class Graph {
     this.#refusals = refusals
   }
 
+  /** Whether every file parsed, and every relative import led to a file. */
+  get isWhole(): boolean {
+    return [...this.files.values()].every(
+      ({ unit, imports }) =>
+        !unit.faults.length && unit.requests.every(({ value }) => imports.has(value) || !isRelative(value)),
+    )
+  }
+
   /** Adds a file and all that it imports. `blamed` is the place that asks for it. */
   read(path: string, blamed: Position = { file: path, line: 0 }): SourceFile | undefined {
     const known = this.files.get(path)
@@ -44,18 +53,13 @@ export class Graph {
   add(path: string, unit: Unit): SourceFile {
     const file: SourceFile = { path, unit, imports: new Map() }
     this.files.set(path, file)
-    for (const { line, message } of unit.faults) {
-      this.#refusals.add(
-        'source-syntax',
-        { file: path, line },
-        `This does not parse: ${message.replace(/\.$/, '')}.`,
-      )
-    }
+    for (const { line, message, fix } of unit.faults)
+      this.#refusals.add('source-syntax', { file: path, line }, message, fix)
     for (const call of unit.record.dynamicImports) {
       const fix = 'Use an import declaration at the top of the file.'
       this.#refusals.add('import-refused', positionOf(file, call), 'A mod cannot use import().', fix)
     }
-    for (const request of unit.statements.flatMap(({ source }) => source ?? [])) {
+    for (const request of unit.requests) {
       const target = this.#builtIns.includes(request.value) ? request.value : this.follow(file, request)
       if (target) file.imports.set(request.value, target)
     }

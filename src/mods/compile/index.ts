@@ -1,10 +1,12 @@
-import { createHash } from 'node:crypto'
+import { dirname } from 'node:path'
 import type { Program, Scan } from '../program.ts'
+import { addClients, type Clients } from './clients.ts'
 import { entangledFiles } from './cycles.ts'
 import { refuseMissingExports } from './exports.ts'
-import { Graph } from './graph.ts'
+import { Graph, type SourceFile } from './graph.ts'
 import { type InlineSource, inlineUnit } from './inline.ts'
 import { Refusals } from './refusals.ts'
+import { type Findings, scanModule } from './scan/index.ts'
 import { toScript } from './script.ts'
 
 export interface ModSource {
@@ -16,23 +18,32 @@ export interface ModSource {
   readonly entry: string
 }
 
+/** A compiled mod, with the syntax that the scan read. */
+export interface Analysis extends Findings {
+  readonly program: Program
+  readonly files: readonly SourceFile[]
+}
+
 const NOTHING_SCANNED: Scan = { hooks: [], bypasses: [], uses: { events: [], calls: [] } }
 
 /** Compiles and scans a plugin's hooks module. Throws a `LoadError` with every problem. */
-export function compileMod({ name, root, entry }: ModSource): Program {
+export function compileMod(source: ModSource): Program {
+  return analyzeMod(source).program
+}
+
+/** `compileMod`, for a caller that goes on to inspect the hooks. */
+export function analyzeMod({ name, root, entry }: ModSource): Analysis {
   const refusals = new Refusals(name)
   const graph = new Graph(root, ['claude-code'], refusals)
-  graph.read(entry)
-  return toProgram(graph, entry, refusals)
+  return analyze(graph, graph.read(entry) ?? refusals.throw(), refusals)
 }
 
 /** Compiles and scans a plugin that a test writes inline. Throws a `LoadError` with every problem. */
 export function compileInline(inline: InlineSource): Program {
   const refusals = new Refusals(inline.name)
-  const graph = new Graph('', [], refusals)
   const { path, unit } = inlineUnit(inline)
-  graph.add(path, unit)
-  return toProgram(graph, path, refusals)
+  const graph = new Graph(dirname(path), [], refusals)
+  return analyze(graph, graph.add(path, unit), refusals).program
 }
 
 /** Compiles a test file and what it imports, with no scan. Throws a `LoadError` with every problem. */
@@ -40,16 +51,36 @@ export function compileTest({ root, entry }: Omit<ModSource, 'name'>): Program {
   const refusals = new Refusals('')
   const graph = new Graph(root, ['claude-code', 'claude-code/testing'], refusals)
   graph.read(entry)
-  return toProgram(graph, entry, refusals)
+  return { ...emit(graph, refusals), entry, clients: {}, scan: NOTHING_SCANNED }
 }
 
-function toProgram(graph: Graph, entry: string, refusals: Refusals): Program {
-  refusals.throwIfAny()
+function analyze(graph: Graph, entry: SourceFile, refusals: Refusals): Analysis {
+  const files = [...graph.files.values()]
+  // Where a file is missing or broken, a scan would only blame its callers.
+  if (!graph.isWhole) refusals.throw()
+  const findings = scanModule(entry, files, refusals)
+  const { paths: clients, rewrites } = addClients(graph, findings, refusals)
+  const program = { ...emit(graph, refusals, rewrites), entry: entry.path, clients, scan: findings.scan }
+  return { ...findings, program, files }
+}
+
+function emit(
+  graph: Graph,
+  refusals: Refusals,
+  rewrites: Clients['rewrites'] = [],
+): Pick<Program, 'id' | 'files' | 'polyfills'> {
   const sources = [...graph.files.values()]
-  for (const file of sources) refuseMissingExports(file, refusals)
-  refusals.throwIfAny()
+  if (graph.isWhole) for (const file of sources) refuseMissingExports(file, refusals)
+  if (refusals.count) refusals.throw()
   const entangled = entangledFiles(sources)
-  const files = sources.map(file => toScript(file, entangled.has(file)))
-  const id = createHash('sha256').update(JSON.stringify(files)).digest('base64url')
-  return { id, entry, files, clients: {}, polyfills: [], scan: NOTHING_SCANNED }
+  const files = sources.map(file =>
+    toScript(
+      file,
+      entangled.has(file),
+      rewrites.filter(edit => edit.file === file),
+    ),
+  )
+  const id = sources.map(({ path, unit }) => `${unit.serial}:${path}`).join('\n')
+  const polyfills = [...new Set(sources.flatMap(({ unit }) => unit.polyfills))]
+  return { id, files, polyfills }
 }

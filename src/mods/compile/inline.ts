@@ -1,5 +1,8 @@
+import { LIMITS } from '../../events/limits.ts'
 import type { CompiledFile } from '../program.ts'
-import { placeIn, Unit } from './unit.ts'
+import { TextCache } from './cache.ts'
+import { placeIn } from './lines.ts'
+import { Unit } from './unit.ts'
 
 export interface InlineSource {
   readonly name: string
@@ -14,6 +17,8 @@ export interface InlineSource {
 
 const METHOD_HEAD = /^(async\s+)?(?!(?:async|function)\b)(?:[\w$]+|"[^"]*"|\[[^\]]*\])\s*(?=\()/
 
+const units = new TextCache<Unit>(LIMITS.moduleBytes)
+
 /** A module that exports the function as `register`, on the very lines and columns where the test has it. */
 export function inlineUnit({ name, source, within, file, line }: InlineSource): { path: string; unit: Unit } {
   const home = within?.find(({ code }) => code.includes(source))
@@ -21,8 +26,7 @@ export function inlineUnit({ name, source, within, file, line }: InlineSource): 
   const [head = '', modifier = ''] = METHOD_HEAD.exec(source) ?? []
   const opening = `export const register = ${head && `${modifier.trim()} function`}`
   const padding = '\n'.repeat(place.line - 1) + ' '.repeat(place.column - 1 + head.length)
-  return {
-    path: home?.path ?? file ?? name,
-    unit: new Unit(opening + padding + source.slice(head.length), home?.mappings),
-  }
+  const text = opening + padding + source.slice(head.length)
+  const unit = units.get(`${home?.mappings} ${text}`, () => new Unit(text, home?.mappings))
+  return { path: home?.path ?? file ?? name, unit }
 }

@@ -14,7 +14,14 @@ export class Refusals {
     this.#problems.set(`${file}:${line}:${message}`, found)
   }
 
-  throwIfAny(): void {
-    if (this.#problems.size) throw new LoadError([...this.#problems.values()])
+  get count(): number {
+    return this.#problems.size
+  }
+
+  throw(): never {
+    const inOrder = [...this.#problems.values()].sort(
+      (a, b) => a.file.localeCompare(b.file) || a.line - b.line,
+    )
+    throw new LoadError(inOrder)
   }
 }

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
 import { dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path'
-import { LANGUAGES } from './unit.ts'
+import { LANGUAGES } from './transform.ts'
 
 /** TypeScript has an import name the file that it would emit. */
 const WRITTEN_AS: Readonly<Record<string, readonly string[]>> = {

@@ -4,6 +4,7 @@ import type { Span } from 'oxc-parser'
 import type { CompiledFile } from '../program.ts'
 import { DEFAULT_LOCAL, definitionOf, type Exported, exportsOf, importsOf } from './exports.ts'
 import type { SourceFile } from './graph.ts'
+import { HELPERS } from './oxc.ts'
 import type { Unit } from './unit.ts'
 
 /** The script's name for its `ModuleLink`. */
@@ -16,7 +17,7 @@ const DECLARES = /^export\s+(?:const|let|var|class|function|async)\b/
 const NAMED_DEFAULT = /^export default (?:class|(?:async )?function\*?) (?!extends )[^\s({]/
 const CONSTANT = /^(?:export (?:default )?)?(?:const|class|(?:async )?function\*?) ([^\s({=;]+)/gm
 
-interface Edit extends Span {
+export interface Edit extends Span {
   readonly text: string
 }
 
@@ -26,7 +27,7 @@ const constants = new WeakMap<Unit, ReadonlySet<string>>()
  * A module as a classic script, for `realm/linker.ts`. The author's code keeps every line, column and name:
  * module syntax is blanked out and a preamble on the first line binds the imports, so no syntax tree is needed.
  */
-export function toScript(file: SourceFile, inCycle: boolean): CompiledFile {
+export function toScript(file: SourceFile, inCycle: boolean, rewrites: readonly Edit[]): CompiledFile {
   const { path, unit } = file
   const imports = [...importsOf(file)]
   const getters = [...exportsOf(file)]
@@ -38,6 +39,7 @@ export function toScript(file: SourceFile, inCycle: boolean): CompiledFile {
   const preamble = [
     `(function (${LINK}) {`,
     unit.text.includes('import.meta') || unit.text.includes(META) ? `const ${META} = ${metaOf(path)};` : '',
+    unit.text.includes(`${HELPERS}.`) ? `const ${HELPERS} = ${LINK}.helpers;` : '',
     live.length
       ? `with ({ __proto__: null, ${live.map(([local, link]) => `get ${local}() { return ${read(link)} }`)} })`
       : '',
@@ -46,7 +48,7 @@ export function toScript(file: SourceFile, inCycle: boolean): CompiledFile {
   ]
   return {
     path,
-    code: `${preamble.join(' ')}${withoutModuleSyntax(unit)}\n})() })`,
+    code: `${preamble.join(' ')}${withoutModuleSyntax(unit, rewrites)}\n})() })`,
     mappings: unit.mappings,
     imports: Object.fromEntries(
       Array.from(file.imports, ([specifier, to]) => [specifier, typeof to === 'string' ? to : to.path]),
@@ -61,7 +63,7 @@ function read(link: Exported): string {
 }
 
 function metaOf(path: string): string {
-  return JSON.stringify({ url: pathToFileURL(path).href, dir: dirname(path) })
+  return JSON.stringify({ url: pathToFileURL(path).href, dir: dirname(path), file: path })
 }
 
 /** The transformer starts each top-level statement, and no other, at the start of a line. */
@@ -75,7 +77,7 @@ function mayChange(importer: SourceFile, link: Exported): boolean {
   return !names.has(definition.local)
 }
 
-function withoutModuleSyntax({ text, record, statements }: Unit): string {
+function withoutModuleSyntax({ text, record, statements }: Unit, rewrites: readonly Edit[]): string {
   const blank = ({ start, end }: Span): Edit => ({
     start,
     end,
@@ -93,6 +95,7 @@ function withoutModuleSyntax({ text, record, statements }: Unit): string {
     ]
   }
   const edits = [
+    ...rewrites,
     ...statements.flatMap(editsOf),
     ...record.importMetas.map(({ start, end }) => ({ start, end, text: META })),
   ].sort((a, b) => a.start - b.start)

@@ -1,37 +1,8 @@
-import { extname } from 'node:path'
-import {
-  type EcmaScriptModule,
-  type ParseResult,
-  type Program,
-  parseSync,
-  type Span,
-  type ValueSpan,
-} from 'oxc-parser'
-import { type TransformOptions, transformSync } from 'oxc-transform'
-import { LIMITS } from '../../events/limits.ts'
+import type { EcmaScriptModule, OxcError, Program, Span, ValueSpan } from 'oxc-parser'
 import { type LineAndColumn, originalPosition } from '../positions.ts'
-import { TextCache } from './cache.ts'
-
-export const LANGUAGES: Readonly<Record<string, TransformOptions['lang']>> = {
-  '.ts': 'ts',
-  '.tsx': 'tsx',
-  '.mts': 'ts',
-  '.cts': 'ts',
-  '.js': 'jsx',
-  '.jsx': 'jsx',
-  '.mjs': 'jsx',
-  '.cjs': 'jsx',
-}
-
-const TRANSFORM: TransformOptions = {
-  sourceType: 'module',
-  sourcemap: true,
-  target: 'es2024',
-  jsx: { runtime: 'classic', pragma: 'h', pragmaFrag: 'Fragment', pure: false },
-  helpers: { mode: 'External' as NonNullable<TransformOptions['helpers']>['mode'] },
-}
-
-const LINE_BREAK = /\r\n|[\n\r\u2028\u2029]/g
+import { neededPolyfills } from '../realm/environment/polyfill-names.ts'
+import { lineStarts, placeAmong } from './lines.ts'
+import { HELPERS, type Parsed, parse } from './oxc.ts'
 
 export interface ModuleStatement extends Span {
   readonly source?: ValueSpan | null
@@ -40,6 +11,7 @@ export interface ModuleStatement extends Span {
 export interface SyntaxFault {
   readonly line: number
   readonly message: string
+  readonly fix?: string
 }
 
 /**
@@ -47,47 +19,52 @@ export interface SyntaxFault {
  * nothing of the author's, so the script's preamble goes there and moves no position.
  */
 export class Unit {
+  static #count = 0
+  /** Tells it from every other unit of this process. */
+  readonly serial = Unit.#count++
   readonly text: string
   readonly mappings: string | undefined
   readonly faults: readonly SyntaxFault[]
-  readonly #parsed: ParseResult
+  readonly #parsed: Parsed
   #lineStarts: number[] | undefined
+  #polyfills: readonly string[] | undefined
+  #tree: Program | undefined
+  #statements: readonly ModuleStatement[] | undefined
 
   constructor(text: string, mappings: string | undefined, faults: readonly SyntaxFault[] = []) {
     this.text = text
     this.mappings = mappings
-    this.#parsed = parseSync('unit.js', text, { sourceType: 'module', preserveParens: false })
+    this.#parsed = parse(text, 'js')
     this.faults = faults.length
       ? faults
-      : this.#parsed.errors.map(({ message, labels }) => ({
-          message,
-          line: this.lineAt(labels[0]?.start ?? 0),
-        }))
+      : this.#parsed.errors.map(error => faultOf(error, offset => this.lineAt(offset)))
   }
 
   /** Its imports and exports, which cost far less than the syntax tree. */
   get record(): EcmaScriptModule {
-    return this.#parsed.module
+    return this.#parsed.record
   }
 
   /** Built on first use. Most files never need it. */
   get tree(): Program {
-    return this.#parsed.program
+    this.#tree ??= JSON.parse(this.#parsed.treeJson).node as Program
+    return this.#tree
   }
 
   /** Its import and export statements, in order. */
-  get statements(): ModuleStatement[] {
-    // The record leaves out a list that is empty or that exports only imports.
-    if (/^export \{/m.test(this.text)) {
-      return this.tree.body.filter(({ type }) => type.startsWith('Import') || type.startsWith('Export'))
-    }
-    const { staticImports, staticExports } = this.record
-    return [
-      ...staticImports.map(({ start, end, moduleRequest }) => ({ start, end, source: moduleRequest })),
-      ...staticExports.map(({ start, end, entries }) => ({ start, end, source: entries[0]?.moduleRequest })),
-    ]
-      .filter(({ start }, index) => index < staticImports.length || this.text.startsWith('export', start))
-      .sort((a, b) => a.start - b.start)
+  get statements(): readonly ModuleStatement[] {
+    this.#statements ??= this.#findStatements()
+    return this.#statements
+  }
+
+  /** The specifier of each of those that has one. */
+  get requests(): ValueSpan[] {
+    return this.statements.flatMap(({ source }) => source ?? [])
+  }
+
+  get polyfills(): readonly string[] {
+    this.#polyfills ??= neededPolyfills(this.text.replace(`${HELPERS}.usingCtx`, 'Symbol.dispose'))
+    return this.#polyfills
   }
 
   /** Where an offset is in `text`. */
@@ -101,36 +78,26 @@ export class Unit {
     const { line, column } = this.placeOf(offset)
     return originalPosition(this, line, column).line
   }
+
+  #findStatements(): ModuleStatement[] {
+    // The record leaves out a list that is empty or that exports only imports.
+    if (/^export \{/m.test(this.text)) {
+      return this.tree.body.filter(({ type }) => type.startsWith('Import') || type.startsWith('Export'))
+    }
+    const { staticImports, staticExports } = this.record
+    return [
+      ...staticImports.map(({ start, end, moduleRequest }) => ({ start, end, source: moduleRequest })),
+      ...staticExports.map(({ start, end, entries }) => ({ start, end, source: entries[0]?.moduleRequest })),
+    ]
+      .filter(({ start }, index) => index < staticImports.length || this.text.startsWith('export', start))
+      .sort((a, b) => a.start - b.start)
+  }
 }
 
-const units = new TextCache<Unit>(LIMITS.moduleBytes)
-
-/** Strips types and JSX. The same text is compiled once, whichever file holds it. */
-export function compileUnit(path: string, source: string): Unit {
-  const lang = LANGUAGES[extname(path)]
-  return units.get(`${lang} ${source}`, () => {
-    const { code, map, errors } = transformSync(`unit.${lang}`, source, { ...TRANSFORM, lang })
-    const faults = errors
-      .filter(({ severity }) => severity === 'Error')
-      .map(({ message, labels }) => ({ message, line: lineOfByte(source, labels.at(-1)?.start ?? 0) }))
-    return new Unit(`\n${code.replace(/^#!.*/, '')}`, `;${map?.mappings ?? ''}`, faults)
-  })
-}
-
-export function placeIn(text: string, offset: number): LineAndColumn {
-  return placeAmong(lineStarts(text), offset)
-}
-
-function lineStarts(text: string): number[] {
-  return [0, ...Array.from(text.matchAll(LINE_BREAK), found => found.index + found[0].length)]
-}
-
-function placeAmong(starts: readonly number[], offset: number): LineAndColumn {
-  const index = starts.findLastIndex(start => start <= offset)
-  return { line: index + 1, column: offset - (starts[index] ?? 0) + 1 }
-}
-
-/** The transformer counts UTF-8 bytes, where the parser counts as JavaScript does. */
-function lineOfByte(source: string, byte: number): number {
-  return lineStarts(Buffer.from(source).toString('utf8', 0, byte)).length
+export function faultOf(
+  { message, labels }: Pick<OxcError, 'message' | 'labels'>,
+  lineAt: (offset: number) => number,
+): SyntaxFault {
+  const offset = Math.max(0, ...labels.map(({ start }) => start))
+  return { line: lineAt(offset), message: `This does not parse: ${message.replace(/\.$/, '')}.` }
 }

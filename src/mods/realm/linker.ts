@@ -1,5 +1,9 @@
+import { openDisposalScope } from './using.ts'
+
 /** What the script of a compiled file is given. See `compile/script.ts` for the other side. */
 export interface ModuleLink {
+  /** What lowered syntax calls, by the transformer's names. */
+  readonly helpers: object
   /** The namespace that a specifier means. It may not be filled yet. */
   from(specifier: string): object
   /** Publishes the file's exports, and resolves when all that the file imports has run. */
@@ -44,6 +48,7 @@ export function link(
     let start: () => void
     // The body waits in `declare`. Its functions are hoisted by then, as an import cycle needs.
     const finished = run({
+      helpers: { usingCtx: openDisposalScope },
       from(specifier) {
         const target = imports[specifier] ?? specifier
         return Object.hasOwn(files, target) ? instanceOf(target).namespace : builtIn(target)
