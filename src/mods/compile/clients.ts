@@ -1,8 +1,8 @@
+import type { Edit } from './edits.ts'
 import { exportsOf } from './exports.ts'
 import { type Graph, positionOf, type SourceFile } from './graph.ts'
 import type { Refusals } from './refusals.ts'
 import type { Findings } from './scan/index.ts'
-import type { Edit } from './script.ts'
 
 export interface Clients {
   /** By the text of the `module` prop. */

@@ -2,6 +2,7 @@ import { dirname } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Span } from 'oxc-parser'
 import type { CompiledFile } from '../program.ts'
+import { applyEdits, blank, type Edit } from './edits.ts'
 import { DEFAULT_LOCAL, definitionOf, type Exported, exportsOf, importsOf } from './exports.ts'
 import type { SourceFile } from './graph.ts'
 import { HELPERS } from './oxc.ts'
@@ -16,10 +17,6 @@ const EXPORT_DEFAULT = 'export default '
 const DECLARES = /^export\s+(?:const|let|var|class|function|async)\b/
 const NAMED_DEFAULT = /^export default (?:class|(?:async )?function\*?) (?!extends )[^\s({]/
 const CONSTANT = /^(?:export (?:default )?)?(?:const|class|(?:async )?function\*?) ([^\s({=;]+)/gm
-
-export interface Edit extends Span {
-  readonly text: string
-}
 
 const constants = new WeakMap<Unit, ReadonlySet<string>>()
 
@@ -78,32 +75,20 @@ function mayChange(importer: SourceFile, link: Exported): boolean {
 }
 
 function withoutModuleSyntax({ text, record, statements }: Unit, rewrites: readonly Edit[]): string {
-  const blank = ({ start, end }: Span): Edit => ({
-    start,
-    end,
-    text: text.slice(start, end).replace(/./g, ' '),
-  })
   const editsOf = ({ start, end }: Span): Edit[] => {
     const statement = text.slice(start, end)
-    if (DECLARES.test(statement)) return [blank({ start, end: start + 'export'.length })]
-    if (!statement.startsWith(EXPORT_DEFAULT)) return [blank({ start, end })]
+    if (DECLARES.test(statement)) return [blank(text, { start, end: start + 'export'.length })]
+    if (!statement.startsWith(EXPORT_DEFAULT)) return [blank(text, { start, end })]
     const keywords = { start, end: start + EXPORT_DEFAULT.length }
-    if (NAMED_DEFAULT.test(statement)) return [blank(keywords)]
+    if (NAMED_DEFAULT.test(statement)) return [blank(text, keywords)]
     return [
       { ...keywords, text: `const ${DEFAULT_LOCAL}=` },
       { start: end, end, text: ';' },
     ]
   }
-  const edits = [
+  return applyEdits(text, [
     ...rewrites,
     ...statements.flatMap(editsOf),
     ...record.importMetas.map(({ start, end }) => ({ start, end, text: META })),
-  ].sort((a, b) => a.start - b.start)
-  let result = ''
-  let done = 0
-  for (const edit of edits) {
-    result += text.slice(done, edit.start) + edit.text
-    done = edit.end
-  }
-  return result + text.slice(done)
+  ])
 }

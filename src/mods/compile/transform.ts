@@ -1,10 +1,11 @@
 import { extname } from 'node:path'
-import type { Span } from 'oxc-parser'
+import type { TransformResult } from 'oxc-transform'
 import { LIMITS } from '../../events/limits.ts'
 import { TextCache } from './cache.ts'
+import { withoutSlips } from './easing.ts'
 import { lineStarts, placeIn } from './lines.ts'
 import { suspiciousNesting } from './nesting.ts'
-import { crashesCompiler, type Language, parse, transform } from './oxc.ts'
+import { crashesCompiler, type Language, transform } from './oxc.ts'
 import { faultOf, type SyntaxFault, Unit } from './unit.ts'
 
 /** By suffix, in the order that an import with no suffix tries them. */
@@ -33,13 +34,12 @@ export function compileUnit(path: string, source: string): Unit {
 }
 
 function toUnit(source: string, lang: Language): Unit {
-  const { code, map, errors, helpersUsed } = transform(source, lang)
-  const fatal = errors.filter(({ severity }) => severity === 'Error')
-  if (fatal.length) {
-    const eased = withoutOptionalMarks(source, lang)
-    if (eased !== source) return toUnit(eased, lang)
-    return broken(fatal.map(error => faultOf(error, byte => lineOfByte(source, byte))))
-  }
+  const first = transform(source, lang)
+  const mayBeEased = !isClean(first) && lang !== 'js'
+  const result = mayBeEased ? transform(withoutSlips(source, lang), lang) : first
+  if (!isClean(result))
+    return broken(first.errors.map(error => faultOf(error, byte => lineOfByte(source, byte))))
+  const { code, map, helpersUsed } = result
   if ('decorate' in helpersUsed) {
     const { line } = placeIn(source, Math.max(0, source.search(/(?<=^\s*|[^\s*] |\()@[\w$]+\b(?![/-])/m)))
     return broken([{ line, message: 'A mod cannot use decorators.', fix: 'Call the function yourself.' }])
@@ -47,25 +47,12 @@ function toUnit(source: string, lang: Language): Unit {
   return new Unit(`\n${code.replace(/^#!.*/, '')}`, `;${map?.mappings ?? ''}`)
 }
 
-function broken(faults: readonly SyntaxFault[]): Unit {
-  return new Unit('', undefined, faults)
+function isClean({ errors }: TransformResult): boolean {
+  return errors.every(({ severity }) => severity !== 'Error')
 }
 
-/** `(a?: A, b: B)` and `(a?: A = x)` are type errors, which stop the transformer and do not stop Claude Code. */
-function withoutOptionalMarks(source: string, lang: Language): string {
-  let eased = source
-  const { treeJson } = parse(source, lang)
-  JSON.parse(
-    treeJson,
-    (_, node: (Span & { type?: string; optional?: boolean; typeAnnotation?: Span }) | null) => {
-      if (node?.optional === true && /^Identifier$|Pattern$/.test(node.type ?? '')) {
-        const mark = source.lastIndexOf('?', (node.typeAnnotation?.start ?? node.end) - 1)
-        if (mark > node.start) eased = `${eased.slice(0, mark)} ${eased.slice(mark + 1)}`
-      }
-      return node
-    },
-  )
-  return eased
+function broken(faults: readonly SyntaxFault[]): Unit {
+  return new Unit('', undefined, faults)
 }
 
 /** The transformer counts UTF-8 bytes, where the parser counts as JavaScript does. */

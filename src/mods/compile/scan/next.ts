@@ -1,11 +1,11 @@
-import type { Node, ObjectPattern } from 'oxc-parser'
+import type { Node } from 'oxc-parser'
 import { TIERS } from '../../../events/origin.ts'
 import { positionOf, type SourceFile } from '../graph.ts'
 import { readNounCall } from './dollar.ts'
 import type { OwnFunction } from './functions.ts'
 import type { Scanner } from './scanner.ts'
 import { constantValue, scopesOf } from './scopes.ts'
-import { callOf, keyOf, literalText, parentOf, returnerOf } from './syntax.ts'
+import { callOf, isIdle, keyOf, literalText, parentOf, returnerOf } from './syntax.ts'
 
 const TARGETS = TIERS.filter(tier => tier !== 'prepend')
 
@@ -40,9 +40,9 @@ function targetAssigned(value: Node): Node | undefined {
 function checkDestructuring(
   scanner: Scanner,
   file: SourceFile,
-  pattern: Node & { type: 'ObjectPattern' },
+  pattern: Extract<Node, { type: 'ObjectPattern' }>,
 ): void {
-  const taken = (pattern as ObjectPattern).properties.find(property => (keyOf(property) ?? 'to') === 'to')
+  const taken = pattern.properties.find(property => (keyOf(property) ?? 'to') === 'to')
   if (taken)
     scanner.refuse('scan-next', file, taken, 'This pattern takes next.to, or may take it, out of next.')
 }
@@ -73,7 +73,9 @@ function followBuilt(scanner: Scanner, file: SourceFile, built: Node): void {
     const binding = scopesOf(file.unit).resolve(parent.id)
     if (!binding || !constantValue(binding)) refuseBuilt(scanner, file, built)
     else if (scanner.isFirstVisit(parent, 'built')) {
-      for (const use of scanner.usesOfName(file, parent.id, '$')) followBuilt(scanner, file, use)
+      for (const use of scanner.usesOfName(file, parent.id, '$')) {
+        if (!isIdle(use)) followBuilt(scanner, file, use)
+      }
     }
   } else if (!isCopied(parent) && !returnerOf(built)) {
     refuseBuilt(scanner, file, built)

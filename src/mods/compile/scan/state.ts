@@ -12,6 +12,9 @@ interface StateName {
   readonly key: string
 }
 
+type Written = Node | null | undefined
+type Spelled = Readonly<Record<string, string | undefined>>
+
 interface StateAccess {
   /** The argument that names the value. */
   readonly at: number
@@ -84,37 +87,30 @@ function libraryCalls(file: SourceFile): NounCall[] {
 }
 
 /** The values that a reference, an atom, a derived value or a list of them stands for. */
-function namesIn(
-  file: SourceFile,
-  written: Node | null | undefined,
-  seen: Set<Node>,
-): StateName[] | undefined {
+function namesIn(file: SourceFile, written: Written, seen: ReadonlySet<Node>): StateName[] | undefined {
   const node = scopesOf(file.unit).throughConstant(written)
-  if (!node || seen.has(node) || (written && isRewritten(file, written))) return undefined
-  const inside = (inner: Node | null | undefined): StateName[] | undefined =>
-    namesIn(file, inner, new Set([...seen, node]))
+  if (!node || seen.has(node)) return undefined
+  const inside = (inner: Written): StateName[] | undefined => namesIn(file, inner, new Set([...seen, node]))
   if (node.type === 'Identifier') return inside(node)
   if (node.type === 'CallExpression') return isLibraryCall(file, node) ? inside(node.arguments[0]) : undefined
   if (node.type === 'ArrayExpression') {
     const each = node.elements.map(inside)
     return each.every(names => names !== undefined) ? each.flat() : undefined
   }
-  if (node.type !== 'ObjectExpression') return undefined
-  let name: Partial<StateName> = {}
-  for (const property of node.properties) {
-    const key = keyOf(property)
-    if (property.type === 'SpreadElement') {
-      const [spread] = inside(property.argument) ?? []
-      if (!spread) return undefined
-      name = spread
-    } else if (key === undefined) {
-      return undefined
-    } else if (key === 'plugin' || key === 'key') {
-      name = { ...name, [key]: literalText(property.value) }
-    }
-  }
-  const { plugin, key } = name
+  const { plugin, key } = fieldsIn(file, written, seen) ?? {}
   return plugin === undefined || key === undefined ? undefined : [{ plugin, key }]
+}
+
+/** The keys of an object literal, through its spreads, each with its text if that is a literal. */
+function fieldsIn(file: SourceFile, written: Written, seen: ReadonlySet<Node>): Spelled | undefined {
+  const node = scopesOf(file.unit).throughConstant(written)
+  if (node?.type !== 'ObjectExpression' || seen.has(node) || isRewritten(file, written)) return undefined
+  const parts = node.properties.map(property => {
+    if (property.type === 'SpreadElement') return fieldsIn(file, property.argument, new Set([...seen, node]))
+    const key = keyOf(property)
+    return key === undefined ? undefined : { [key]: literalText(property.value) }
+  })
+  return parts.includes(undefined) ? undefined : Object.assign({}, ...parts)
 }
 
 function isLibraryCall(file: SourceFile, call: CallExpression): boolean {
@@ -122,9 +118,9 @@ function isLibraryCall(file: SourceFile, call: CallExpression): boolean {
 }
 
 /** Whether `node` names a const whose fields are assigned somewhere. */
-function isRewritten(file: SourceFile, node: Node): boolean {
+function isRewritten(file: SourceFile, node: Written): boolean {
   const scopes = scopesOf(file.unit)
-  const binding = node.type === 'Identifier' ? scopes.resolve(node) : undefined
+  const binding = node?.type === 'Identifier' ? scopes.resolve(node) : undefined
   if (!binding) return false
   return scopes.usesOf(binding).some(use => {
     const parent = parentOf(use)

@@ -71,9 +71,8 @@ export function returnerOf(node: Node): FunctionNode | undefined {
 /** Whether `node` is only mentioned, as in `void $`, which quiets a linter. */
 export function isIdle(node: Node): boolean {
   const parent = parentOf(node)
-  return (
-    parent.type === 'ExpressionStatement' || (parent.type === 'UnaryExpression' && parent.operator === 'void')
-  )
+  if (parent.type === 'UnaryExpression') return parent.operator === 'void' || isIdle(parent)
+  return parent.type === 'ExpressionStatement'
 }
 
 /** The key of a property, unless it is spread or computed. */
