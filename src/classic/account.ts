@@ -20,8 +20,8 @@ export function toStep(
   depth: number,
 ): Step {
   const { event, plugin, file, line } = handler
-  const clauses = new Set([why, ...findings.map(finding => finding.why)].filter(Boolean))
-  const told = [...clauses].join('; ') || 'it decided nothing'
+  const untold = findings.map(finding => finding.why).filter(clause => !why.includes(clause))
+  const told = [why, ...untold].filter(Boolean).join('; ')
   return {
     event: `classic.${event}`,
     kind: 'classic',

@@ -21,7 +21,8 @@ export function withLosses(account: Account, outcome: ClassicOutcome, all: reado
   const { share } = account
   if (!share || share === outcome) return account
   const findings: Finding[] = [...account.findings]
-  for (const [field, name] of outcome.blocked ? [] : SINGLE_VALUES) {
+  for (const [field, name] of SINGLE_VALUES) {
+    if (field === 'updatedInput' && outcome.blocked) continue
     if ((share[field] ?? null) === null || isDeepStrictEqual(share[field], outcome[field])) continue
     const winner = all.find(other => outcome[field] !== null && other.share?.[field] === outcome[field])
     const why = winner

@@ -21,7 +21,7 @@ export interface BackgroundResult {
 export interface RunnerOptions {
   readonly sessionId: string
   readonly projectDir: string
-  /** All that handlers inherit. */
+  /** All that handlers inherit. Later changes reach all handlers but the organization's. */
   readonly env: Environment
   readonly dataDir: string
   readonly configuration: Configuration

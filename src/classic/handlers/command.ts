@@ -56,11 +56,9 @@ function prepareEnvironment(handler: CommandHandler, { row, stdin, resources }: 
   if (env.CLAUDE_PLUGIN_DATA && !existsSync(env.CLAUDE_PLUGIN_DATA)) {
     mkdirSync(env.CLAUDE_PLUGIN_DATA, { recursive: true, mode: 0o700 })
   }
-  return {
-    ...env,
-    ...(isFields(stdin.effort) && { CLAUDE_EFFORT: String(stdin.effort.level) }),
-    ...(row.hasEnvFile && { CLAUDE_ENV_FILE: resources.envFiles.fileFor(handler) }),
-  }
+  if (isFields(stdin.effort)) env.CLAUDE_EFFORT = String(stdin.effort.level)
+  if (row.hasEnvFile) env.CLAUDE_ENV_FILE = resources.envFiles.fileFor(handler)
+  return env
 }
 
 /** The bytes taken by a first line of `{"async":true}`, or 0. */

@@ -19,10 +19,13 @@ export interface Ruling {
   readonly impossible?: boolean | undefined
 }
 
-export interface Failure {
-  readonly kind: 'failure'
+export interface Fault {
   readonly how: 'did-not-start' | 'crashed' | 'timed-out'
   readonly finding: Finding
+}
+
+export interface Failure extends Fault {
+  readonly kind: 'failure'
 }
 
 /** What a handler did, before anyone has asked what it means. */

@@ -1,10 +1,10 @@
 import type { Agent } from 'node:http'
-import { settingsFor } from '../../config/switches.ts'
+import { isProtected, settingsFor } from '../../config/switches.ts'
 import type { Configuration, Environment, HandlerSettings, HandlerSource } from '../../config/types.ts'
 import type { RunnerOptions } from '../options.ts'
 import { Children } from '../process/children.ts'
 import { EnvFiles } from './env-files.ts'
-import { environmentFor } from './environment.ts'
+import { environmentFor, type Variables } from './environment.ts'
 
 /** What one session's handlers share, and what must be released when it ends. */
 export class Resources {
@@ -13,27 +13,27 @@ export class Resources {
   readonly envFiles = new EnvFiles()
   /** Connections kept alive, by protocol. */
   readonly agents = new Map<string, Agent>()
+  readonly #startingEnv: Environment
   #configuration: Configuration
-  #environments = new WeakMap<HandlerSource, Environment>()
 
   constructor(options: RunnerOptions) {
     this.options = options
+    this.#startingEnv = { ...options.env }
     this.#configuration = options.configuration
   }
 
   reconfigure(configuration: Configuration): void {
     this.#configuration = configuration
-    this.#environments = new WeakMap()
   }
 
   settings(source: HandlerSource): HandlerSettings {
     return settingsFor(this.#configuration, source)
   }
 
-  environment(source: HandlerSource): Environment {
-    const env = this.#environments.get(source) ?? environmentFor(source, this.settings(source), this.options)
-    this.#environments.set(source, env)
-    return env
+  environment(source: HandlerSource): Variables {
+    // A user's mod can change the session's variables, and must not reach the organization's guards that way.
+    const inherited = isProtected(source) ? this.#startingEnv : this.options.env
+    return environmentFor(source, [inherited, this.settings(source).env], this.options)
   }
 
   async release(): Promise<void> {

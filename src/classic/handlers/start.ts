@@ -1,4 +1,4 @@
-import type { HandlerType } from '../../events/classic/table.ts'
+import { defaultTimeout } from '../../events/classic/row.ts'
 import type { Scene } from '../scene.ts'
 import { runCommand } from './command.ts'
 import { runMcpTool } from './mcp-tool.ts'
@@ -6,21 +6,12 @@ import { runPrompt } from './prompt.ts'
 import type { Reply } from './reply.ts'
 import type { Task } from './task.ts'
 
-/** In seconds. */
-const DEFAULT_TIMEOUTS: Readonly<Record<HandlerType, number>> = {
-  command: 600,
-  http: 600,
-  mcp_tool: 600,
-  prompt: 30,
-  agent: 60,
-}
-
 export function startTask(task: Task, boundMs: number | undefined): void {
   task.job.start(timeoutMs(task, boundMs), () => run(task))
 }
 
 function timeoutMs({ handler, row }: Scene, boundMs: number | undefined): number {
-  const usual = Math.min(DEFAULT_TIMEOUTS[handler.type], row.timeout ?? Infinity) * 1000
+  const usual = defaultTimeout(row, handler.type) * 1000
   return Math.min(
     handler.timeout === undefined ? (boundMs ?? usual) : handler.timeout * 1000,
     boundMs ?? Infinity,

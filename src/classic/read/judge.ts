@@ -24,8 +24,10 @@ export function judge(reply: Reply, scene: Scene, dataDir: string): Account {
   const { share, findings, failed } = fitForModel(read(reply, scene), dataDir)
   const account = { handler: scene.handler, share, findings, changes: changesOf(share, scene.stdin) }
   if (!failed) return { ...account, ...describe(share, reply, scene, findings.length > 0) }
-  const consequence = scene.failsClosed ? 'it fails closed, so this blocks' : 'a failure blocks this event'
-  return { ...account, outcome: failed, why: share.blocked ? consequence : '' }
+  const consequence = scene.failsClosed
+    ? '; it fails closed, so this blocks'
+    : '; a failure blocks this event'
+  return { ...account, outcome: failed.how, why: failed.finding.why + (share.blocked ? consequence : '') }
 }
 
 function read(reply: Reply, scene: Scene): Reading {

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 import { excerpt, type Finding, withDetail } from '../finding.ts'
-import type { Failure, Printed } from '../handlers/reply.ts'
+import type { Fault, Printed } from '../handlers/reply.ts'
 import type { ClassicOutcome } from '../outcome.ts'
 import { isStop, type Scene } from '../scene.ts'
 import { block } from './effects.ts'
@@ -109,7 +109,7 @@ function readOtherExit(body: Body, printed: Printed, scene: Scene): Reading {
   return { share, findings: [...findings, { ...failure.finding, code: 'exit-ignored' }] }
 }
 
-function describeExit({ exit, stderr }: Printed, scene: Scene): Omit<Failure, 'kind'> {
+function describeExit({ exit, stderr }: Printed, scene: Scene): Fault {
   if (exit === 126 || exit === 127) {
     const why = withDetail(
       exit === 127 ? 'its command was not found' : 'its command could not be run',

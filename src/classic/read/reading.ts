@@ -1,6 +1,5 @@
-import type { StepOutcome } from '../../events/record.ts'
 import type { Finding } from '../finding.ts'
-import type { Failure } from '../handlers/reply.ts'
+import type { Fault } from '../handlers/reply.ts'
 import { type ClassicOutcome, NO_OUTCOME } from '../outcome.ts'
 import type { Scene } from '../scene.ts'
 import { block } from './effects.ts'
@@ -9,14 +8,13 @@ import { block } from './effects.ts'
 export interface Reading {
   readonly share: ClassicOutcome
   readonly findings: readonly Finding[]
-  /** Set when the handler failed, to how. */
-  readonly failed?: StepOutcome
+  readonly failed?: Fault
 }
 
 /** The share of a handler that ran and had nothing to say. */
 export const RAN: ClassicOutcome = Object.freeze({ ...NO_OUTCOME, ran: 1 })
 
-export function failureBlocks({ row, failsClosed }: Scene, how: Failure['how']): boolean {
+export function failureBlocks({ row, failsClosed }: Scene, how: Fault['how']): boolean {
   if (!row.block || row.failuresBlock === 'never') return false
   return (
     failsClosed || row.failuresBlock === 'always' || (row.failuresBlock === 'timeouts' && how === 'timed-out')
@@ -24,10 +22,11 @@ export function failureBlocks({ row, failsClosed }: Scene, how: Failure['how']):
 }
 
 /** A failure is an error that lets the event go on, unless the handler or the event fails closed. */
-export function readFailure({ how, finding }: Omit<Failure, 'kind'>, scene: Scene, share = RAN): Reading {
-  if (!failureBlocks(scene, how)) return { share: { ...share, errors: 1 }, findings: [finding], failed: how }
+export function readFailure(failed: Fault, scene: Scene, share = RAN): Reading {
+  const { how, finding } = failed
+  if (!failureBlocks(scene, how)) return { share: { ...share, errors: 1 }, findings: [finding], failed }
   const reason = `[${labelOf(scene)}]: The hook failed: ${finding.why}`
-  return { share: block(scene, share, reason), findings: [finding], failed: how }
+  return { share: block(scene, share, reason), findings: [finding], failed }
 }
 
 /** How a reason names the handler. A URL's path and query may hold a secret. */

@@ -90,7 +90,7 @@ function isComputed(node: SyntaxNode | undefined): boolean {
 function findStarts(words: readonly string[]): number[] {
   const starts: number[] = []
   for (const [at, word] of words.entries()) {
-    const isWrappersOwn = at > 0 && /^(?:-|\d|\w+=)/.test(word)
+    const isWrappersOwn = at > 0 && /^(?:-|\w+=|[\d.]+[smhd]?$)/.test(word)
     if (isWrappersOwn) continue
     starts.push(at)
     if (!WRAPPERS.has(word) && !words[at - 1]?.startsWith('-')) break
@@ -100,7 +100,7 @@ function findStarts(words: readonly string[]): number[] {
 
 /** Whether `pattern`, the inside of `Bash(…)`, may describe one of the commands. */
 export function fitsCommand(pattern: string, { commands, isOpaque, hasExpansion }: Analysis): boolean {
-  const wildcard = pattern.replace(/:\*$/, ' *')
+  const wildcard = pattern.replace(/:\*$/, ' *').replace(/\\([()*])/g, '$1')
   const namesOnlyProgram = /^[^\s*]+ ?\*$/.test(wildcard)
   if (isOpaque || (hasExpansion && !namesOnlyProgram)) return true
   // `git *` takes a bare `git` too.

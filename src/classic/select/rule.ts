@@ -1,5 +1,5 @@
-import { isFields } from '../../events/data.ts'
-import { quoted } from '../finding.ts'
+import { isFields, messageOf } from '../../events/data.ts'
+import { excerpt, quoted } from '../finding.ts'
 import { fitsWildcard } from '../patterns.ts'
 import type { Firing } from '../scene.ts'
 import type { Analysis } from './bash-rule.ts'
@@ -72,13 +72,14 @@ export class RuleTester {
     const [field, kind] = argument
     const input = this.#firing.stdin.tool_input
     const value = isFields(input) ? input[field] : undefined
-    if (typeof value !== 'string') {
-      const why = `the call has no \`${field}\` to test ${label} on, so the handler ran untested`
-      return { kind: 'unsure', finding: { code: 'rule-untestable', why } }
+    if (typeof value !== 'string') return untested(`the call has no \`${field}\` for ${label}`)
+    try {
+      const fits = await this.#fits(kind, pattern, value)
+      if (fits === undefined) return tooSlow(label)
+      return fits ? HIT : miss(`${label} does not match this ${field.replace('_', ' ')}`)
+    } catch (error) {
+      return untested(`${label} could not be applied (${excerpt(messageOf(error))})`)
     }
-    const fits = await this.#fits(kind, pattern, value)
-    if (fits === undefined) return tooSlow(label)
-    return fits ? HIT : miss(`${label} does not match this \`${field}\``)
   }
 
   async #fits(kind: 'shell' | 'path' | 'text', pattern: string, value: string): Promise<boolean | undefined> {
@@ -87,5 +88,12 @@ export class RuleTester {
     const { analyse, fitsCommand } = await import('./bash-rule.ts')
     this.#analysis ??= analyse(value)
     return fitsCommand(pattern, this.#analysis)
+  }
+}
+
+function untested(cause: string): Match {
+  return {
+    kind: 'unsure',
+    finding: { code: 'rule-untestable', why: `${cause}, so the handler ran untested` },
   }
 }

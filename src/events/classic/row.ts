@@ -53,6 +53,13 @@ export interface ClassicRow extends EventRow, ClassicFacts {
   readonly stdin: v.GenericSchema & { readonly entries: v.ObjectEntries }
 }
 
+const TYPE_TIMEOUTS = { command: 600, http: 600, mcp_tool: 600, prompt: 30, agent: 60 }
+
+/** In seconds. */
+export function defaultTimeout({ timeout = Infinity }: ClassicFacts, type: HandlerType): number {
+  return Math.min(TYPE_TIMEOUTS[type], timeout)
+}
+
 export const text = v.string()
 export const maybeText = v.optional(text)
 export const anyFields = v.record(text, v.unknown())

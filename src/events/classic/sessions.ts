@@ -19,8 +19,8 @@ const BY_TRIGGER = { field: 'trigger', values: ['manual', 'auto'] }
 const BY_MODEL = { field: 'to_model', as: 'model name' } as const
 
 const MODEL_SWITCH = {
-  from_model: 'claude-sonnet-4-5',
-  to_model: 'claude-haiku-4-5',
+  from_model: 'claude-sonnet-5-6',
+  to_model: 'claude-haiku-5-5',
   requested_model: 'haiku',
   source: 'command',
   context_tokens: 20_000,

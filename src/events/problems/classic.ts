@@ -50,7 +50,7 @@ export const CLASSIC_PROBLEMS = {
   'rule-untestable': {
     severity: 'note',
     summary:
-      'A tool call lacks the argument that an `if` rule tests. The handler runs, but its allow does not count.',
+      'An `if` rule could not be tested, most often because the call lacks the argument that it reads. The handler runs, but its allow does not count.',
     fix: "Give the tool's arguments the names that they have in Claude Code.",
   },
   'once-ignored': {
