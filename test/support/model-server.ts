@@ -1,0 +1,39 @@
+import { json } from 'node:stream/consumers'
+import { serve } from './server.ts'
+
+/**
+ * A stand-in for the Messages API that gives `replies` in order, and then the last one again. A reply is a text,
+ * `{ tool, input }` for a tool call, or `{ status }` for an API error.
+ */
+export async function startModelServer(...replies) {
+  const requests = []
+  const url = await serve(async (request, response) => {
+    const body = await json(request)
+    const reply = replies[requests.length] ?? replies.at(-1)
+    requests.push({ ...body, key: request.headers['x-api-key'] })
+    response.writeHead(reply.status ?? 200, { 'content-type': 'application/json', 'retry-after-ms': '1' })
+    response.end(
+      JSON.stringify(reply.status ? toError(reply) : toMessage(reply, body.model, requests.length)),
+    )
+  })
+  return { url, requests }
+}
+
+function toError({ status }) {
+  return { type: 'error', error: { type: 'api_error', message: `Scripted ${status}.` } }
+}
+
+function toMessage(reply, model, serial) {
+  const block = reply.tool
+    ? { type: 'tool_use', id: `toolu_${serial}`, name: reply.tool, input: reply.input }
+    : { type: 'text', text: reply }
+  return {
+    id: `msg_${serial}`,
+    type: 'message',
+    role: 'assistant',
+    model,
+    content: [block],
+    stop_reason: reply.tool ? 'tool_use' : 'end_turn',
+    usage: { input_tokens: 10, output_tokens: 5 },
+  }
+}
