@@ -6,11 +6,11 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
 import * as v from 'valibot'
-import { type Launch, startChild } from '../classic/process/child.ts'
 import type { Environment } from '../config/types.ts'
 import { messageOf } from '../events/data.ts'
 import { shapeError } from '../events/shape.ts'
 import { deadline, untilAborted } from '../system/abort.ts'
+import { type Launch, startChild } from '../system/process/child.ts'
 import { started } from './process/started.ts'
 
 const CONNECT_MS = 30_000

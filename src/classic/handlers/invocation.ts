@@ -1,6 +1,6 @@
 import type { CommandHandler, Environment } from '../../config/types.ts'
+import { type Invocation, inShell } from '../../system/process/platform.ts'
 import { quoted } from '../finding.ts'
-import { type Invocation, inShell } from '../process/platform.ts'
 import { type Failure, failure } from './reply.ts'
 
 const PLACEHOLDER =

@@ -1,8 +1,8 @@
 import type { Agent } from 'node:http'
 import { isProtected, settingsFor } from '../../config/switches.ts'
 import type { Configuration, Environment, HandlerSettings, HandlerSource } from '../../config/types.ts'
+import { Children } from '../../system/process/children.ts'
 import type { RunnerOptions } from '../options.ts'
-import { Children } from '../process/children.ts'
 import { EnvFiles } from './env-files.ts'
 import { environmentFor, type Variables } from './environment.ts'
 

@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path'
-import type { Child, Handle, Launch } from '../../classic/process/child.ts'
-import { Children } from '../../classic/process/children.ts'
+import type { Child, Handle, Launch } from '../../system/process/child.ts'
+import { Children } from '../../system/process/children.ts'
 import type { Input } from '../answers.ts'
 import type { SessionFacts } from '../facts.ts'
 import { started } from './started.ts'

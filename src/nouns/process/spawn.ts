@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder'
-import type { Child, Handle } from '../../classic/process/child.ts'
 import { onAbort } from '../../system/abort.ts'
+import type { Child, Handle } from '../../system/process/child.ts'
 import type { Input } from '../answers.ts'
 import type { Content } from '../bytes.ts'
 import type { Launcher, Pipes, Request } from './launcher.ts'

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import type { Child, Handle, Launch } from '../../classic/process/child.ts'
+import type { Child, Handle, Launch } from '../../system/process/child.ts'
 
 /** Rejects with a sentence on why `child` did not start. */
 export async function started(child: Child, { program, cwd }: Launch): Promise<Handle> {

@@ -2,7 +2,7 @@ import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'n
 import type { Writable } from 'node:stream'
 import type { Environment } from '../../config/types.ts'
 import { messageOf } from '../../events/data.ts'
-import { errorCode } from '../../system/errors.ts'
+import { errorCode } from '../errors.ts'
 import { findTree, type Invocation, SPAWN_OPTIONS } from './platform.ts'
 
 /** How long output is still read after the process has exited, when a child of it holds the pipes. */
