@@ -1,10 +1,12 @@
 import { once } from 'node:events'
+import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { gzipSync } from 'node:zlib'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { makeFolder } from '../support/project.ts'
-import { serve, startMod } from './mod.ts'
+import { serve } from '../support/server.ts'
+import { startMod } from './mod.ts'
 
 async function echo(request, response) {
   const { method, url, headers } = request
@@ -63,7 +65,9 @@ test('follows redirects, and keeps credentials from another origin', async () =>
 test('goes over a socket file', async () => {
   const { $ } = await startMod()
   const socketPath = join(makeFolder(), 's')
-  await serve(echo, { path: socketPath })
+  const server = createServer(echo).listen(socketPath)
+  onTestFinished(() => server.close().closeAllConnections())
+  await once(server, 'listening')
   expect(await sent($.http.fetch('http://bridge/a', { socketPath }))).toMatchObject({
     headers: { host: 'bridge' },
   })

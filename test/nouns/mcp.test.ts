@@ -2,8 +2,9 @@ import { fileURLToPath } from 'node:url'
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js'
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
 import { expect, test } from 'vitest'
+import { serve } from '../support/server.ts'
 import { makeServer } from './fixtures/mcp-server.js'
-import { isRunning, serve, startMod } from './mod.ts'
+import { isRunning, startMod } from './mod.ts'
 
 const SERVER = fileURLToPath(new URL('fixtures/mcp-server.js', import.meta.url))
 // Behind a wrapper, as `npx` puts it.

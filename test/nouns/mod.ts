@@ -1,6 +1,4 @@
 import { readFileSync } from 'node:fs'
-import { createServer } from 'node:http'
-import { onTestFinished } from 'vitest'
 import { startSession } from '../support/engine.ts'
 import { makeFolder, makePlugin } from '../support/project.ts'
 
@@ -74,14 +72,6 @@ export async function startMod({ script, guard, files, parts, session, ...option
     { cwd: makeFolder(files), ...session },
   )
   return { ...started, ...drive(started.session, 'probe'), root, dataDir }
-}
-
-/** Serves `handler` on loopback, or on a socket file, until the test ends. Resolves to its URL. */
-export async function serve(handler, where = { host: '127.0.0.1', port: 0 }) {
-  const server = createServer(handler)
-  await new Promise(resolve => server.listen(where, resolve))
-  onTestFinished(() => server.close().closeAllConnections())
-  return `http://127.0.0.1:${server.address().port}`
 }
 
 /** False for a process that has ended, even if nobody has collected it yet. */

@@ -71,6 +71,7 @@ test("variables reach the session's programs, and neither the host nor another s
     seen: 'blue',
   })
   expect(await run('a\0b')).toMatchObject({ deny: expect.stringContaining('NUL'), seen: 'red' })
+  expect(await run('x'.repeat(200_000))).toMatchObject({ deny: expect.stringContaining('128'), seen: 'red' })
   expect(await run()).toEqual({ before: 'red', seen: '' })
 })
 

@@ -7,7 +7,8 @@ import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
 import { startSession } from '../support/engine.ts'
 import { makeFolder, makePlugin } from '../support/project.ts'
-import { serve, startMod } from './mod.ts'
+import { serve } from '../support/server.ts'
+import { startMod } from './mod.ts'
 
 const register = on => {
   let ticks = 0
