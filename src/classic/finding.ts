@@ -1,6 +1,7 @@
 import type { Handler } from '../config/types.ts'
 import { type Position, type Problem, problem } from '../events/problem.ts'
 import type { CLASSIC_PROBLEMS } from '../events/problems/classic.ts'
+import { redact } from '../system/redact.ts'
 
 /** A failure or a trap. One wording serves both the handler's step and the problem that is reported. */
 export interface Finding {
@@ -20,9 +21,10 @@ export function toProblem({ code, why, fix, at }: Finding, handler: Handler): Pr
 
 const LONGEST_EXCERPT = 300
 
-/** Someone else's text as one short line that is safe to print. */
+/** Someone else's text as one short line that is safe to print and to log. */
 export function excerpt(text: string): string {
-  const start = text.trim()
+  // A secret that the cut would split must still be recognized.
+  const start = redact(text.trim().slice(0, 10 * LONGEST_EXCERPT))
   const line = start.slice(0, LONGEST_EXCERPT).replace(/[\s\p{Cc}]+/gu, ' ')
   return start.length > LONGEST_EXCERPT ? `${line}…` : line
 }

@@ -19,3 +19,6 @@ export const BUDGETS = {
   lingerMs: 5000,
   sessionEndMs: 1500,
 } as const
+
+/** Node runs a longer timer at once. */
+export const MAX_TIMER_MS = 2 ** 31 - 1

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
+import { MAX_TIMER_MS } from '../events/limits.ts'
 import type { Answers } from './answers.ts'
-import { MAX_TIMER_MS } from './limits.ts'
 
 /** A timer's function stays in the sandbox, so here `after` and each period of `every` are one wait. */
 export const CLOCK_ANSWERS: Answers = {

@@ -2,9 +2,6 @@
 export const MAX_BYTES = 4 * 1024 * 1024
 export const MAX_BYTES_TEXT = '4 MiB'
 
-/** Node runs a longer timer at once. */
-export const MAX_TIMER_MS = 2 ** 31 - 1
-
 const DEFAULT_TIMEOUT_MS = 30_000
 const MAX_TIMEOUT_MS = 600_000
 

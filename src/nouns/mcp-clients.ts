@@ -1,6 +1,6 @@
 import type { Fields } from '../events/data.ts'
+import { MAX_TIMER_MS } from '../events/limits.ts'
 import { untilAborted } from '../system/abort.ts'
-import { MAX_TIMER_MS } from './limits.ts'
 import type { Connection, Surroundings } from './mcp-connection.ts'
 
 export interface McpResult {

@@ -10,7 +10,7 @@ export async function startModelServer(...replies) {
   const url = await serve(async (request, response) => {
     const body = await json(request)
     const reply = replies[requests.length] ?? replies.at(-1)
-    requests.push({ ...body, key: request.headers['x-api-key'] })
+    requests.push({ ...body, headers: request.headers })
     response.writeHead(reply.status ?? 200, { 'content-type': 'application/json', 'retry-after-ms': '1' })
     response.end(
       JSON.stringify(reply.status ? toError(reply) : toMessage(reply, body.model, requests.length)),

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import type { CommandHandler, Environment } from '../../config/types.ts'
 import { isFields } from '../../events/data.ts'
 import { LIMITS } from '../../events/limits.ts'
+import { PRIVATE_FOLDER } from '../../system/private-files.ts'
 import { quoted, withDetail } from '../finding.ts'
 import { parseObject } from '../read/stdout.ts'
 import { invocationOf } from './invocation.ts'
@@ -54,7 +55,7 @@ export async function runCommand(handler: CommandHandler, task: Task): Promise<R
 function prepareEnvironment(handler: CommandHandler, { row, stdin, resources }: Task): Environment {
   const env = resources.environment(handler.source)
   if (env.CLAUDE_PLUGIN_DATA && !existsSync(env.CLAUDE_PLUGIN_DATA)) {
-    mkdirSync(env.CLAUDE_PLUGIN_DATA, { recursive: true, mode: 0o700 })
+    mkdirSync(env.CLAUDE_PLUGIN_DATA, PRIVATE_FOLDER)
   }
   if (isFields(stdin.effort)) env.CLAUDE_EFFORT = String(stdin.effort.level)
   if (row.hasEnvFile) env.CLAUDE_ENV_FILE = resources.envFiles.fileFor(handler)

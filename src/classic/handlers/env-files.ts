@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { CommandHandler } from '../../config/types.ts'
 import { unlessMissing } from '../../system/errors.ts'
+import { PRIVATE_FILE } from '../../system/private-files.ts'
 
 /** One session's `CLAUDE_ENV_FILE`s. Each handler has its own, so that parallel writes cannot mix. */
 export class EnvFiles {
@@ -15,7 +16,7 @@ export class EnvFiles {
     this.#folder ??= mkdtempSync(join(tmpdir(), 'hookchain-env-'))
     const key = JSON.stringify([event, file, line, command, args])
     const path = this.#files.get(key) ?? join(this.#folder, `${this.#files.size}.sh`)
-    writeFileSync(path, '', { flag: 'a', mode: 0o600 })
+    writeFileSync(path, '', { flag: 'a', mode: PRIVATE_FILE })
     this.#files.delete(key)
     this.#files.set(key, path)
     return path

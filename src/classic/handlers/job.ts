@@ -1,8 +1,7 @@
 import { messageOf } from '../../events/data.ts'
+import { MAX_TIMER_MS } from '../../events/limits.ts'
 import { withDetail } from '../finding.ts'
 import { type Failure, failure, type Reply } from './reply.ts'
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 /** One run of one handler. It always comes to a reply, whatever the work beneath it does. */
 export class Job {
@@ -43,7 +42,7 @@ export class Job {
       this.cancel(
         failure('timed-out', 'handler-timed-out', `it timed out after ${Math.round(timeoutMs) / 1000} s`),
       )
-    this.#timer = setTimeout(timedOut, Math.min(timeoutMs, LONGEST_TIMER_MS))
+    this.#timer = setTimeout(timedOut, Math.min(timeoutMs, MAX_TIMER_MS))
     work().then(
       reply => this.#settle(reply),
       error => this.cancel(failure('crashed', 'handler-crashed', withDetail('it failed', messageOf(error)))),

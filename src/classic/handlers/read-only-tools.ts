@@ -4,8 +4,8 @@ import picomatch from 'picomatch'
 import * as v from 'valibot'
 import { LIMITS } from '../../events/limits.ts'
 import { unlessMissing } from '../../system/errors.ts'
+import { pathWithin, withSlashes } from '../../system/paths.ts'
 import type { AgentTool } from '../options.ts'
-import { pathWithin, withSlashes } from '../paths.ts'
 import { withinLimit } from '../patterns.ts'
 
 const MOST_LINES = 2000

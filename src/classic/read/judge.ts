@@ -1,5 +1,5 @@
-import { isDeepStrictEqual } from 'node:util'
-import { type Fields, isFields } from '../../events/data.ts'
+import { differences } from '../../events/changes.ts'
+import type { Fields } from '../../events/data.ts'
 import type { Change, StepOutcome } from '../../events/record.ts'
 import type { Account } from '../account.ts'
 import { withDetail } from '../finding.ts'
@@ -78,16 +78,4 @@ function changesOf({ updatedInput, updatedOutput }: ClassicOutcome, stdin: Field
     ...(updatedInput === null ? [] : differences('input', stdin.tool_input, updatedInput)),
     ...(updatedOutput === null ? [] : differences('result', stdin.tool_response, updatedOutput)),
   ]
-}
-
-function differences(path: string, before: unknown, after: unknown): Change[] {
-  const changes =
-    isFields(before) && isFields(after)
-      ? Object.keys({ ...before, ...after }).map(key => ({
-          path: `${path}.${key}`,
-          before: before[key],
-          after: after[key],
-        }))
-      : [{ path, before, after }]
-  return changes.filter(change => !isDeepStrictEqual(change.before, change.after))
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '../../events/data.ts'
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../system/private-files.ts'
 import type { Finding } from '../finding.ts'
 import type { Reading } from './reading.ts'
 
@@ -18,8 +19,8 @@ export function fitForModel(reading: Reading, dataDir: string): Reading {
     const file = join(folder, `${randomUUID()}.txt`)
     let fate = `is saved in ${file}`
     try {
-      mkdirSync(folder, { recursive: true, mode: 0o700 })
-      writeFileSync(file, text, { mode: 0o600 })
+      mkdirSync(folder, PRIVATE_FOLDER)
+      writeFileSync(file, text, { mode: PRIVATE_FILE })
     } catch (error) {
       fate = `could not be saved (${messageOf(error)})`
     }

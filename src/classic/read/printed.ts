@@ -10,7 +10,7 @@ import { blockIgnored, readJson, withoutAllow } from './json.ts'
 import { checkOutput } from './output.ts'
 import { failureBlocks, labelOf, RAN, type Reading, readFailure } from './reading.ts'
 import { readStdout } from './stdout.ts'
-import { unreadKeys, unreadText } from './traps.ts'
+import { hiddenFailures, unreadKeys, unreadText } from './traps.ts'
 
 /** What `sh` and `python` say, with exit 2, when the script is not there. */
 const MISSING_FILE = /no such file/i
@@ -23,7 +23,8 @@ type Body =
 export function readPrinted(printed: Printed, scene: Scene): Reading {
   const body = readBody(printed.stdout, scene)
   const read = printed.exit === 0 ? readSuccess : printed.exit === 2 ? readExitTwo : readOtherExit
-  const reading = read(body, printed, scene)
+  const { findings, ...meaning } = read(body, printed, scene)
+  const reading = { ...meaning, findings: [...findings, ...hiddenFailures(printed)] }
   return printed.isCutShort ? distrust(reading, scene) : reading
 }
 

@@ -2,6 +2,7 @@
 import { OUTPUT_FIELDS } from '../../events/classic/results.ts'
 import { type Fields, isFields } from '../../events/data.ts'
 import { type Finding, quoted, withDetail } from '../finding.ts'
+import type { Printed } from '../handlers/reply.ts'
 import type { Firing } from '../scene.ts'
 import { UNIVERSAL_FIELDS } from './output.ts'
 import { embeddedObject, setsOutputField } from './stdout.ts'
@@ -48,6 +49,23 @@ export function* unreadText(text: string, stderr: string, { row }: Firing): Gene
     }
   } else if (text && !row.text) {
     yield { code: 'output-text-dropped', why: withDetail('plain stdout goes nowhere at this event', text) }
+  }
+}
+
+const MISSING_COMMAND = /: (?:command )?not found\r?$/m
+const UNOPENED_STREAM = /\/dev\/std(?:in|out|err)/
+
+/** A shell script goes on after one of its commands fails, so a guard can succeed without having checked anything. */
+export function* hiddenFailures({ exit, stderr }: Printed): Generator<Finding> {
+  if (/no such device/i.test(stderr) && UNOPENED_STREAM.test(stderr)) {
+    yield { code: 'stream-opened-by-path', why: 'it could not open one of its streams by its path in /dev' }
+  }
+  if (exit === 0 && MISSING_COMMAND.test(stderr)) {
+    const line = stderr.split('\n').find(each => MISSING_COMMAND.test(each)) ?? stderr
+    yield {
+      code: 'inner-command-not-found',
+      why: withDetail('it exited 0, but a command in it was not found', line),
+    }
   }
 }
 

@@ -1,6 +1,6 @@
 import { parse, resolve } from 'node:path'
 import picomatch from 'picomatch'
-import { pathWithin, withSlashes } from '../paths.ts'
+import { pathWithin, withSlashes } from '../../system/paths.ts'
 import { fitsWildcard, withinLimit } from '../patterns.ts'
 
 /** What the paths in a rule start from. */

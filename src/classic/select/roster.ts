@@ -33,7 +33,7 @@ interface Listing {
 /** One session's handlers by event, with what their matchers said last time. */
 export class Roster {
   #configuration: Configuration
-  #added: readonly Entry[] = []
+  readonly #added = new Set<Entry>()
   readonly #spent = new WeakSet<Handler>()
   readonly #listings = {
     managed: new Map<string, Listing>(),
@@ -50,15 +50,12 @@ export class Roster {
     this.#forget()
   }
 
-  /** Replaces what the same file added before, so that a skill used twice does not run its hooks twice. */
   add(handlers: readonly Handler[], agentId: string | undefined): () => void {
-    const files = new Set(handlers.map(handler => handler.file))
     const entries = handlers.map(handler => ({ handler, agentId }))
-    const kept = this.#added.filter(entry => entry.agentId !== agentId || !files.has(entry.handler.file))
-    this.#added = [...kept, ...entries]
+    for (const entry of entries) this.#added.add(entry)
     this.#forget()
     return () => {
-      this.#added = this.#added.filter(entry => !entries.some(own => own === entry))
+      for (const entry of entries) this.#added.delete(entry)
       this.#forget()
     }
   }
@@ -101,7 +98,7 @@ export class Roster {
     const { handlers, disabled } = this.#configuration
     const entries: Entry[] = [
       ...handlers.map(handler => ({ handler })),
-      ...this.#added.map(entry => ({ ...entry, whyOff: this.#whyOff(entry.handler) })),
+      ...[...this.#added].map(entry => ({ ...entry, whyOff: this.#whyOff(entry.handler) })),
       ...disabled.map(({ handler, why }) => ({ handler, whyOff: why })),
     ]
     return entries.filter(

@@ -79,6 +79,18 @@ export const CLASSIC_PROBLEMS = {
     summary: "A handler's program or script was not found, so it checked nothing.",
     fix: 'Correct the path or install the program. Put double quotes around a path that may hold a space.',
   },
+  'inner-command-not-found': {
+    severity: 'warning',
+    summary:
+      "A command inside a handler's script was not found, yet the script succeeded. It may have checked nothing.",
+    fix: 'Install the command, and start the script with "set -e" so that it cannot pass by accident.',
+  },
+  'stream-opened-by-path': {
+    severity: 'warning',
+    summary:
+      'A handler opened /dev/stdin, /dev/stdout or /dev/stderr. Its streams are sockets, as in Claude Code, so on Linux that fails.',
+    fix: 'Read stdin with a bare "cat" or from descriptor 0, and write to stderr with ">&2".',
+  },
   'command-not-executable': {
     severity: 'error',
     summary: "A handler's program could not be run, so it checked nothing.",

@@ -1,11 +1,11 @@
 import { type Fields, isFields, messageOf } from '../../events/data.ts'
+import { MAX_TIMER_MS } from '../../events/limits.ts'
 import type { ModelReply, ModelRequest } from '../../events/model.ts'
 import { problem } from '../../events/problem.ts'
 import { deadline, untilAborted } from '../../system/abort.ts'
 import { redact } from '../../system/redact.ts'
 import type { Call } from '../answers.ts'
 import type { SessionFacts } from '../facts.ts'
-import { MAX_TIMER_MS } from '../limits.ts'
 import { textOf } from '../session/messages.ts'
 
 const NO_USAGE = {
