@@ -41,6 +41,7 @@ const TRANSFORM: TransformOptions = {
   helpers: { mode: 'External' as HelperMode },
 }
 
+/** Takes the tree even for a caller that drops it, since only that frees its native memory. */
 export function parse(text: string, lang: Language): Parsed {
   const { module, errors, program } = parser.parseSync(`unit.${lang}`, text, {
     sourceType: 'module',

@@ -29,7 +29,7 @@ export function findFile(importer: string, specifier: string): string | undefine
 
 function* candidates(path: string): Generator<string> {
   const suffix = extname(path)
-  yield path
+  if (suffix) yield path
   for (const written of WRITTEN_AS[suffix] ?? []) yield path.slice(0, -suffix.length) + written
   for (const added of Object.keys(LANGUAGES)) yield path + added
   for (const added of Object.keys(LANGUAGES)) yield join(path, `index${added}`)

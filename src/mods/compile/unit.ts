@@ -2,7 +2,7 @@ import type { EcmaScriptModule, OxcError, Program, Span, ValueSpan } from 'oxc-p
 import { type LineAndColumn, originalPosition } from '../positions.ts'
 import { neededPolyfills } from '../realm/environment/polyfill-names.ts'
 import { lineStarts, placeAmong } from './lines.ts'
-import { HELPERS, type Parsed, parse } from './oxc.ts'
+import { HELPERS, parse } from './oxc.ts'
 
 export interface ModuleStatement extends Span {
   readonly source?: ValueSpan | null
@@ -25,7 +25,8 @@ export class Unit {
   readonly text: string
   readonly mappings: string | undefined
   readonly faults: readonly SyntaxFault[]
-  readonly #parsed: Parsed
+  /** Its imports and exports, which cost far less than the syntax tree. */
+  readonly record: EcmaScriptModule
   #lineStarts: number[] | undefined
   #polyfills: readonly string[] | undefined
   #tree: Program | undefined
@@ -34,20 +35,14 @@ export class Unit {
   constructor(text: string, mappings: string | undefined, faults: readonly SyntaxFault[] = []) {
     this.text = text
     this.mappings = mappings
-    this.#parsed = parse(text, 'js')
-    this.faults = faults.length
-      ? faults
-      : this.#parsed.errors.map(error => faultOf(error, offset => this.lineAt(offset)))
+    const { record, errors } = parse(text, 'js')
+    this.record = record
+    this.faults = faults.length ? faults : errors.map(error => faultOf(error, offset => this.lineAt(offset)))
   }
 
-  /** Its imports and exports, which cost far less than the syntax tree. */
-  get record(): EcmaScriptModule {
-    return this.#parsed.record
-  }
-
-  /** Built on first use. Most files never need it. */
+  /** Parsed again on first use: most files never need it, and keeping it costs more than parsing. */
   get tree(): Program {
-    this.#tree ??= JSON.parse(this.#parsed.treeJson).node as Program
+    this.#tree ??= JSON.parse(parse(this.text, 'js').treeJson).node as Program
     return this.#tree
   }
 
