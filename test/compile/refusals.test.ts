@@ -200,13 +200,17 @@ describe("the plugin's folder", () => {
     symlinkSync(join(outer, 'secret.ts'), join(outer, 'plugin/links/out.ts'))
     symlinkSync(join(outer, 'plugin/own.ts'), join(outer, 'plugin/links/in.ts'))
     symlinkSync(join(outer, 'plugin'), join(outer, 'linked'))
+    symlinkSync(outer, join(outer, 'plugin/links/up'))
     const root = join(outer, folder)
     return places(problemsOf(() => compileMod({ name: 'subject', root, entry: join(root, 'register.ts') })))
   }
 
-  test.each(['../secret', '../plugin-two/near', './links/out'])('%s is outside it', specifier => {
-    expect(compileImporting(specifier)).toEqual(['import-refused register.ts:2'])
-  })
+  test.each(['../secret', '../plugin-two/near', './links/out', './links/up/secret'])(
+    '%s is outside it',
+    specifier => {
+      expect(compileImporting(specifier)).toEqual(['import-refused register.ts:2'])
+    },
+  )
 
   test('a link within it is followed, and it may itself be a link', () => {
     expect([compileImporting('./links/in'), compileImporting('./own', 'linked')]).toEqual([[], []])

@@ -1,6 +1,7 @@
 import { basename } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { compile, inHook, inRegister, inStep, run } from './support.ts'
+import { EVENTS } from '../../src/events/table.ts'
+import { compile, inHook, inRegister, inStep, problemsOf, run } from './support.ts'
 
 const PASS = '($, e, next) => next(e)'
 const READ = "api.fs.read('a')"
@@ -95,6 +96,13 @@ test('compiledLine is the line that a stack trace gives for the call of on', asy
   const { register } = await run(program)
   register(() => lines.push(Number(/register\.tsx:(\d+)/.exec(new Error().stack)[1])))
   expect(program.scan.hooks.map(({ compiledLine }) => compiledLine)).toEqual(lines)
+})
+
+test('a generator is wanted exactly on the events that the table says stream', () => {
+  const loads = event =>
+    !problemsOf(() => compile(inRegister(`on('${event}', async function* () {})`))).length
+  const events = Object.keys(EVENTS)
+  expect(events.filter(loads)).toEqual(events.filter(event => EVENTS[event].chunk))
 })
 
 test('each next.to is listed', () => {

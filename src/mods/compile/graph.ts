@@ -1,5 +1,5 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs'
-import { extname } from 'node:path'
+import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { dirname, extname } from 'node:path'
 import type { ValueSpan } from 'oxc-parser'
 import { LIMITS } from '../../events/limits.ts'
 import type { Position } from '../../events/problem.ts'
@@ -25,6 +25,8 @@ export class Graph {
   readonly #root: string
   readonly #builtIns: readonly string[]
   readonly #refusals: Refusals
+  /** Folders and links that are known to lead to somewhere in the plugin. */
+  readonly #inside = new Set<string>()
   #realRoot: string | undefined
   #bytes = 0
 
@@ -91,9 +93,9 @@ export class Graph {
 
   #readSource(path: string, blamed: Position): string | undefined {
     try {
-      this.#realRoot ??= realpathSync.native(this.#root)
-      const stats = statSync(path)
-      if (!isInside(this.#realRoot, realpathSync.native(path))) {
+      const entry = lstatSync(path)
+      const stats = entry.isSymbolicLink() ? statSync(path) : entry
+      if (!this.#staysInside(entry.isSymbolicLink() ? path : dirname(path))) {
         this.#refusals.add(
           'import-refused',
           blamed,
@@ -109,6 +111,14 @@ export class Graph {
       this.#refusals.add('source-unreadable', blamed, `${path} cannot be read: ${(error as Error).message}.`)
     }
     return undefined
+  }
+
+  #staysInside(path: string): boolean {
+    if (this.#inside.has(path)) return true
+    this.#realRoot ??= realpathSync.native(this.#root)
+    const stays = isInside(this.#realRoot, realpathSync.native(path))
+    if (stays) this.#inside.add(path)
+    return stays
   }
 
   #fits(path: string, bytes: number, blamed: Position): boolean {

@@ -1,8 +1,8 @@
-import { rowOf } from '../../../events/table.ts'
 import { followDollar } from './dollar.ts'
 import type { OwnFunction } from './functions.ts'
 import { followNext } from './next.ts'
 import type { Scanner } from './scanner.ts'
+import { takesGenerator } from './streams.ts'
 
 /** Applies the rules for a hook, which are those for a handler too. */
 export function checkHook(scanner: Scanner, hook: OwnFunction, pattern: string): void {
@@ -24,11 +24,8 @@ export function checkHook(scanner: Scanner, hook: OwnFunction, pattern: string):
 }
 
 function checkStreaming(scanner: Scanner, { file, node }: OwnFunction, pattern: string): void {
-  const row = rowOf(pattern)
-  // Whether a method of an added noun streams is known only once the noun exists.
-  if (!row && !/[*!]/.test(pattern)) return
-  const streams = row?.chunk !== undefined
-  if (streams === (node.async && node.generator)) return
+  const streams = takesGenerator(pattern)
+  if (streams === undefined || streams === (node.async && node.generator)) return
   if (streams) {
     scanner.refuse('scan-stream', file, node, `${pattern} streams, and this is not an async generator.`)
   } else {
