@@ -1,3 +1,4 @@
+import type { Handler } from '../config/types.ts'
 import { onAbort } from '../system/abort.ts'
 import type { Account } from './account.ts'
 import { toProblem } from './finding.ts'
@@ -89,8 +90,7 @@ export class Crew {
       ...firing,
       handler,
       resources,
-      failsClosed:
-        ('onFailure' in handler && handler.onFailure === 'block') || resources.options.failsClosed(handler),
+      failsClosed: this.#failsClosed(handler),
       whyNoAllow: whyNoAllow(chosen),
       notice: finding => findings.push(finding),
     }
@@ -117,6 +117,14 @@ export class Crew {
       share: RAN,
       ms,
     }
+  }
+
+  #failsClosed(handler: Handler): boolean {
+    if (handler.type === 'command' && (handler.async || handler.asyncRewake)) return false
+    return (
+      ('onFailure' in handler && handler.onFailure === 'block') ||
+      this.#resources.options.failsClosed(handler)
+    )
   }
 
   #deliver(reply: Reply, scene: Scene): void {

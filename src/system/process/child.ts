@@ -54,9 +54,9 @@ export interface Child {
 }
 
 /** Their sessions are their own, so nothing else would end them when the host exits. */
-const unreleased = new Set<number>()
+const unreleased = new Set<RunningChild>()
 process.once('exit', () => {
-  for (const pid of unreleased) findTree(pid)('SIGKILL')
+  for (const child of unreleased) child.findTree()('SIGKILL')
 })
 
 export function startChild(launch: Launch): Child {
@@ -96,7 +96,7 @@ class RunningChild implements Child {
   constructor(child: ChildProcessWithoutNullStreams, pid: number, launch: Launch) {
     this.#process = child
     this.#pid = pid
-    unreleased.add(pid)
+    unreleased.add(this)
     for (const stream of ['stdout', 'stderr'] as const) {
       child[stream]
         ?.on('error', ignore)
@@ -107,7 +107,7 @@ class RunningChild implements Child {
 
     this.released = new Promise(resolve => {
       child.once('close', () => {
-        unreleased.delete(pid)
+        unreleased.delete(this)
         resolve()
       })
     })
@@ -144,10 +144,17 @@ class RunningChild implements Child {
     return this.#stopping
   }
 
+  /** Long after the process has exited, its id may be a stranger's, and then nothing must be signalled. */
+  findTree(): (signal: NodeJS.Signals) => void {
+    const { exitCode, signalCode } = this.#process
+    const hasExited = exitCode !== null || signalCode !== null
+    return hasExited && exists(this.#pid) ? ignore : findTree(this.#pid)
+  }
+
   async #endTree(): Promise<void> {
-    if (!unreleased.has(this.#pid)) return
+    if (!unreleased.has(this)) return
     this.#isReading = false
-    const signalTree = findTree(this.#pid)
+    const signalTree = this.findTree()
     signalTree('SIGTERM')
     await this.#releaseOrGrace()
     signalTree('SIGKILL')
@@ -161,6 +168,14 @@ class RunningChild implements Child {
       const timer = setTimeout(resolve, GRACE_MS)
       void this.released.then(() => resolve(clearTimeout(timer)))
     })
+  }
+}
+
+function exists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch (error) {
+    return errorCode(error) === 'EPERM'
   }
 }
 
