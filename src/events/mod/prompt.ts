@@ -131,7 +131,7 @@ export const PROMPT_EVENTS = {
   }),
   'skill.prompt': engineEvent({
     summary: 'Words the prompt of a skill.',
-    servedBy: 'host',
+    servedBy: 'hookchain',
     pinned: { skill: string },
     restored: { source: string, pluginName: maybeString, path: maybeString, frontmatterProblem: maybeString },
     open: { text: string, frontmatter: typed<Fields>() },
