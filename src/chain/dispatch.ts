@@ -3,10 +3,12 @@ import { isManaged, TIERS, type Tier } from '../events/origin.ts'
 import type { Report } from '../events/problem.ts'
 import type { EventRow } from '../events/row.ts'
 import type { Cancel } from './cancel.ts'
+import { bypassProblem } from './failure.ts'
 import { Future } from './future.ts'
 import type { Hook, Link, Scope } from './hook.ts'
 import { findMismatch, type Matcher, type Mismatch, withOwner } from './matcher.ts'
 import type { Sink } from './pipe.ts'
+import type { Task } from './task.ts'
 import { Visit } from './visit.ts'
 
 /** Answers beneath the last hook, with a value or a future. */
@@ -20,7 +22,11 @@ export interface Dispatch {
   readonly hooks: readonly Hook[]
   readonly scope: Scope
   readonly bottom: Bottom
+  /** The task whose `$` call this is. */
+  readonly caller: Task | undefined
   readonly report: Report
+  /** Hears what a failed hook threw, which a report has only as text. */
+  readonly onFailure: ((hook: Hook, error: unknown) => void) | undefined
   readonly skipsUsers: boolean
   /** When the time that all its hooks share ends, on the clock of `performance.now`. */
   readonly deadline: number
@@ -54,6 +60,12 @@ export class Descent {
     readonly bypasses: readonly Bypass[] = [],
   ) {}
 
+  /** The trip that a call of `next`, or of `next.to`, makes from `visit`. */
+  beneath(visit: Visit, cancel: Cancel, sink: Sink | undefined, to: Tier | undefined): Descent {
+    const bypasses = to ? [...this.bypasses, { by: visit.hook.link, to }] : this.bypasses
+    return new Descent(this.dispatch, cancel, sink, visit, bypasses)
+  }
+
   run(from: number, input: Fields): Future {
     const { hooks, row } = this.dispatch
     for (let index = from; index < hooks.length; index++) {
@@ -62,6 +74,7 @@ export class Descent {
       const miss = this.#whyNot(hook, matcher, input)
       if (miss) {
         this.misses.push(miss)
+        if ('bypass' in miss) this.dispatch.report(bypassProblem(this.dispatch.event, hook, miss.bypass.by))
         continue
       }
       this.visit = new Visit(this, index, hook, input)

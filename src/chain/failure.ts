@@ -1,5 +1,6 @@
 import { messageOf } from '../events/data.ts'
 import { type Position, type Problem, problem } from '../events/problem.ts'
+import type { Hook, Link } from './hook.ts'
 import { Overrun } from './task.ts'
 import type { Recovery, Visit } from './visit.ts'
 
@@ -29,7 +30,8 @@ const STOOD: Record<Recovery, string> = {
 /** How a hook failed and what became of the event, as a clause. */
 export function describeFailure({ recovery, turns }: Visit, error: unknown): string {
   const handlerFault = turns.find(({ caught, outcome }) => caught && isFault(outcome.error))?.outcome.error
-  const also = handlerFault && recovery !== 'caught' ? `, and its \`.catch\` ${whatHappened(handlerFault)}` : ''
+  const also =
+    handlerFault && recovery !== 'caught' ? `, and its \`.catch\` ${whatHappened(handlerFault)}` : ''
   return `${whatHappened(error)}${also}${recovery ? `, so ${STOOD[recovery]}` : ''}`
 }
 
@@ -41,12 +43,20 @@ export function failureProblem(visit: Visit, error: unknown): Problem {
   return problem('hook-threw', { ...site, ...(error instanceof Thrown && error.at) }, message)
 }
 
+export function bypassProblem(event: string, hook: Hook, by: Link): Problem {
+  return problem(
+    'hook-bypassed',
+    hook.site,
+    `The ${event} hook did not run: ${by.name} sent the event on past it.`,
+  )
+}
+
 /** A handler that returns nothing only declines. */
 function isFault(error: unknown): boolean {
   return error instanceof Thrown || error instanceof Overrun
 }
 
-function whatHappened(error: unknown): string {
+export function whatHappened(error: unknown): string {
   const text = messageOf(error).replace(/\.$/, '')
   if (error instanceof Overrun) return text
   if (error instanceof Thrown) return `threw ${error.name ? `${error.name}: ` : ''}${text}`

@@ -8,7 +8,7 @@ export class Future<T = unknown> {
   state: 'pending' | 'resolved' | 'rejected' = 'pending'
   value: T | undefined
   error: unknown
-  #listeners: Listener<T>[] | undefined
+  #listeners: ((future: never) => void)[] | undefined
 
   static resolved<T>(value: T): Future<T> {
     const future = new Future<T>()
@@ -80,7 +80,7 @@ export class Future<T = unknown> {
   #notify(): void {
     const listeners = this.#listeners
     this.#listeners = undefined
-    if (listeners) for (const listener of listeners) listener(this)
+    if (listeners) for (const listener of listeners) listener(this as never)
   }
 }
 

@@ -32,7 +32,8 @@ export function findMismatch(fields: Partial, value: object, trustsRegExps = fal
 function matches(wanted: Wanted, value: unknown, trustsRegExps: boolean): boolean {
   if (Array.isArray(value)) return elementsOf(value).some(one => matches(wanted, one, trustsRegExps))
   if (typeof wanted !== 'object' || wanted === null) return wanted === value
-  if (wanted instanceof RegExp) return trustsRegExps || wanted.test(isFields(value) ? '[object Object]' : `${value}`)
+  if (wanted instanceof RegExp)
+    return trustsRegExps || wanted.test(isFields(value) ? '[object Object]' : `${value}`)
   if (Array.isArray(wanted)) return wanted.some(one => matches(one, value, trustsRegExps))
   return isFields(value) && !findMismatch(wanted as Partial, value, trustsRegExps)
 }

@@ -33,7 +33,9 @@ function readRegExp({ source, flags }: RegExp, path: string): RegExp {
     throw new TypeError(`${path} has the g or y flag, with which it would match only every other time.`)
   }
   if (repeatsARepeat(source)) {
-    throw new TypeError(`${path} repeats a group that is itself a repeat, as in (a+)+, which can run for ever.`)
+    throw new TypeError(
+      `${path} repeats a group that is itself a repeat, as in (a+)+, which can run for ever.`,
+    )
   }
   return new RegExp(source, flags)
 }

@@ -1,4 +1,5 @@
-import { inspect, isDeepStrictEqual } from 'node:util'
+import { inspect } from 'node:util'
+import { differences } from '../events/changes.ts'
 import { isFields, messageOf } from '../events/data.ts'
 import type { Change, Step } from '../events/record.ts'
 import type { Descent, Miss } from './dispatch.ts'
@@ -58,7 +59,8 @@ function judgeVisit(visit: Visit, changes: readonly Change[]): Verdict {
     const outcome = failure.error instanceof Overrun ? 'timed-out' : 'crashed'
     return { outcome, why: describeFailure(visit, failure.error) }
   }
-  if (descent.cancel.isAborted) return { outcome: 'skipped', why: 'abandoned: its answer came too late to count' }
+  if (descent.cancel.isAborted)
+    return { outcome: 'skipped', why: 'abandoned: its answer came too late to count' }
   if (result.state === 'rejected') {
     return { outcome: 'passed', why: `let a rejection from beneath pass: ${messageOf(result.error)}` }
   }
@@ -82,11 +84,4 @@ function changesOf({ input, lastCall, result }: Visit): Change[] {
     ...differences('input', input, lastCall.input),
     ...(isComparable ? differences('result', lastCall.result.value, result.value) : []),
   ]
-}
-
-function differences(path: string, before: unknown, after: unknown): Change[] {
-  if (!isFields(before) || !isFields(after)) return isDeepStrictEqual(before, after) ? [] : [{ path, before, after }]
-  return Object.keys({ ...before, ...after })
-    .filter(key => !isDeepStrictEqual(before[key], after[key]))
-    .map(key => ({ path: `${path}.${key}`, before: before[key], after: after[key] }))
 }

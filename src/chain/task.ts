@@ -43,7 +43,8 @@ export class Task {
   }
 
   beginWait(): void {
-    if (this.#waits >= MOST_WAITS) throw new RangeError(`More than ${MOST_WAITS} calls are in flight at once.`)
+    if (this.#waits >= MOST_WAITS)
+      throw new RangeError(`More than ${MOST_WAITS} calls are in flight at once.`)
     this.#waits++
   }
 
@@ -79,6 +80,8 @@ export class Task {
     this.isOver = true
     this.leave(now)
     this.signal.abort()
-    this.outcome.reject(new Overrun(now < this.deadline ? why : 'ran past the time that all hooks share here'))
+    this.outcome.reject(
+      new Overrun(now < this.deadline ? why : 'ran past the time that all hooks share here'),
+    )
   }
 }

@@ -85,6 +85,9 @@ export class Turn extends Task {
     if (!isFields(given)) throw new ContractError('next() takes the event, as in next(e).')
     const original = this.visit.input
     let input = given
+    if (this.#row.isSealed && !isDeepStrictEqual(input, original)) {
+      throw new ContractError('next() was given a changed event, and all of this one is pinned.')
+    }
     for (const key of this.#row.pinned ?? []) {
       if (isDeepStrictEqual(input[key], original[key])) continue
       if (input[key] !== undefined || !this.#row.restored?.includes(key)) {

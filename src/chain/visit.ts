@@ -2,7 +2,7 @@ import { type Fields, messageOf } from '../events/data.ts'
 import { BUDGETS } from '../events/limits.ts'
 import type { Tier } from '../events/origin.ts'
 import { Cancel } from './cancel.ts'
-import { Descent } from './dispatch.ts'
+import type { Descent } from './dispatch.ts'
 import { failureProblem } from './failure.ts'
 import { Future, type Routine, start } from './future.ts'
 import type { Callback, Hook } from './hook.ts'
@@ -37,9 +37,7 @@ export class Call {
 
   #descend(sink: Sink | undefined): Future {
     const { visit, tier } = this
-    const { dispatch, bypasses } = visit.descent
-    const inForce = tier ? [...bypasses, { by: visit.hook.link, to: tier }] : bypasses
-    this.descent = new Descent(dispatch, this.cancel, sink, visit, inForce)
+    this.descent = visit.descent.beneath(visit, this.cancel, sink, tier)
     return this.descent.run(visit.index + 1, this.input)
   }
 }
@@ -102,6 +100,7 @@ export class Visit {
     if (cancel.isAborted) throw error
     if (!this.calls.some(call => call.result.state === 'rejected' && call.result.error === error)) {
       this.failure = { error }
+      dispatch.onFailure?.(this.hook, error)
     }
     const wasCalled = this.calls.length > 0
     if (this.lastCall && !this.lastCall.pipe) yield this.lastCall.finish()

@@ -23,6 +23,8 @@ export interface EventRow {
   readonly pinned?: readonly string[]
   /** Those of `pinned` that are put back, not refused, when a hook leaves them out. */
   readonly restored?: readonly string[]
+  /** No field of `e` may change, known or not. */
+  readonly isSealed?: true
   /** Replaces the usual budget of a hook. */
   readonly budgetMs?: number
   /** Present when a hook can refuse the event. */
@@ -43,6 +45,8 @@ export interface MethodRow {
   gather(args: readonly unknown[], caller: Caller): Fields
   /** What the caller gets, when that is neither a call's `value` nor an engine event's whole result. */
   unwrap?(result: Fields, e: Fields, args: readonly unknown[]): unknown
+  /** What the caller gets, in place of a rejection, when its signal aborts. */
+  readonly whenAborted?: Fields
   /** For a streaming method whose event does not stream: the chunks that its result holds. */
   chunksOf?(result: Fields, args: readonly unknown[]): readonly Fields[]
 }

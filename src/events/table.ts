@@ -51,3 +51,12 @@ const ADDED_STREAM: EventRow = { ...ADDED_CALL, chunk: v.unknown() }
 export function callRow(streams: boolean): EventRow {
   return streams ? ADDED_STREAM : ADDED_CALL
 }
+
+/** The row of an event that the host made up. Any input and any result will do. */
+export const HOST_EVENT: EventRow = {
+  summary: "An event of the host's own.",
+  kind: 'engine',
+  servedBy: 'host',
+  input: v.unknown(),
+  result: v.unknown(),
+}

@@ -33,6 +33,8 @@ export interface Program {
   readonly files: readonly CompiledFile[]
   /** The path of each `Client` module among `files`, by the text of its `module` prop. */
   readonly clients: Readonly<Record<string, string>>
+  /** Each `.wasm` file that the source names, by the text of that literal. `path` is from the plugin's folder. */
+  readonly binaries?: Readonly<Record<string, { readonly path: string; readonly base64: string }>>
   /** The polyfills that its source seems to need. */
   readonly polyfills: readonly string[]
   readonly scan: Scan

@@ -1,17 +1,12 @@
+import type { Scope } from '../chain/hook.ts'
 import type { Fields } from '../events/data.ts'
 import type { Origin } from '../events/origin.ts'
 import type { Problem, Report } from '../events/problem.ts'
 import type { Step } from '../events/record.ts'
 import type { Mod } from './program.ts'
+import type { HookStream } from '../events/types/events.ts'
 
-/** Who raised a dispatch, and from inside which hooks. A dispatch raised beneath it passes it on. */
-export interface Scope {
-  readonly origin: Origin
-  /** The hooks up the call stack, which do not hear it. */
-  readonly stack: readonly number[]
-  /** A plugin none of whose hooks hear it. */
-  readonly deaf?: string
-}
+export type { HookStream, Scope }
 
 /** One arrival at the bottom of a chain. */
 export interface Arrival {
@@ -45,18 +40,13 @@ export interface DispatchOptions {
   readonly boundMs?: number | undefined
 }
 
-/** An event's chunks. `result` settles once they are read out, and rejects if it is closed early. */
-export type HookStream<Chunk = unknown, Result = unknown> = AsyncGenerator<Chunk, Result> & {
-  readonly result: Promise<Result>
-}
-
 export interface ModSessionOptions {
   /** In load order. */
   readonly mods: readonly Mod[]
   readonly cwd: string
   /** The bottom of every dispatch that starts in the sandbox, such as a mod's `$` call. */
   readonly serve: Core
-  /** Events that `serve` must get although the sandbox could answer them, such as `state.get`. */
+  /** The calls that the host replaces or withholds. `serve` gets them even where the sandbox could answer. */
   readonly overrides: readonly string[]
   /** The host's own nouns, with their methods. */
   readonly nouns: Readonly<Record<string, readonly string[]>>
@@ -92,5 +82,9 @@ export interface ModSession {
   reload(mod: Mod): Promise<readonly Problem[]>
   /** Runs a command of a sandbox service, such as the UI surface. */
   command(name: string, args: Fields): Promise<unknown>
+  /** Moves the folder against which the mods' relative paths resolve. */
+  setCwd(cwd: string): void
+  /** Waits, 30 seconds at most, for the work given to `$.session.waitUntil`. */
+  finishWork(): Promise<void>
   close(): Promise<void>
 }

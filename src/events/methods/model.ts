@@ -43,14 +43,24 @@ function completion([input]: readonly unknown[]): Fields {
   }
 }
 
+export const NO_USAGE = {
+  input_tokens: 0,
+  output_tokens: 0,
+  cache_read_input_tokens: 0,
+  cache_creation_input_tokens: 0,
+}
+
+const whenAborted = { isAnswered: false, reason: 'aborted', usage: NO_USAGE }
+
 export const MODEL_METHODS: Methods = {
-  'model.complete': { gather: completion },
+  'model.complete': { gather: completion, whenAborted },
   'model.stream': {
     event: 'model.complete',
     returns: 'stream',
     gather: completion,
+    whenAborted,
     chunksOf: ({ value }) => (isFields(value) && value.text ? [{ text: value.text }] : []),
   },
-  'model.fork': TAKES_EVENT,
+  'model.fork': { ...TAKES_EVENT, whenAborted },
   'model.classify': { gather: ([text, labels, options]) => ({ text, labels, options }) },
 }

@@ -5,7 +5,7 @@ import { string } from './fields.ts'
 
 type Entries = v.ObjectEntries
 type None = Record<never, never>
-type Traits = Pick<EventRow, 'summary' | 'servedBy' | 'budgetMs' | 'refusal' | 'isOwned'>
+type Traits = Pick<EventRow, 'summary' | 'servedBy' | 'budgetMs' | 'refusal' | 'isOwned' | 'isSealed'>
 
 /** The fields of `e`, by what a hook may do to them. */
 interface Input<Open, Pinned, Restored> {

@@ -77,6 +77,7 @@ export const TOOL_EVENTS = {
     refusal: DECIDES_DENY,
   }),
   'tool.run': engineEvent({
+    isSealed: true,
     summary: 'An allowed tool call runs. No glob hears it, and its arguments cannot change.',
     servedBy: 'hookchain',
     pinned: { tool: string, tool_use_id: string },

@@ -28,12 +28,14 @@ export const CHAIN_PROBLEMS = {
   },
   'call-failed': {
     severity: 'warning',
-    summary: 'A `$` call that returns nothing, or a timer, was refused or failed, and no caller could learn of it.',
+    summary:
+      'A `$` call that returns nothing, or a timer, was refused or failed, and no caller could learn of it.',
     fix: 'Have the host serve the call, or remove it.',
   },
   'background-failed': {
     severity: 'error',
-    summary: "A plugin's code failed outside any hook: in a timer, a listener or a promise that nobody awaited.",
+    summary:
+      "A plugin's code failed outside any hook: in a timer, a listener or a promise that nobody awaited.",
     fix: 'Catch the error where it happens.',
   },
   'register-failed': {
@@ -65,6 +67,11 @@ export const CHAIN_PROBLEMS = {
     severity: 'error',
     summary: 'A plugin adds a noun that a managed plugin holds, so it is not loaded.',
     fix: 'Give the noun another name.',
+  },
+  'no-hooks-module': {
+    severity: 'error',
+    summary: '`hookchain test` was pointed at a plugin that has nothing to test.',
+    fix: 'Name a module under `modules` in `hooks/hooks.json`.',
   },
   'sandbox-crashed': {
     severity: 'error',

@@ -1,0 +1,111 @@
+import { types } from 'node:util'
+import { LIMITS } from '../events/limits.ts'
+
+/** Makes the empty objects and arrays of the realm that a copy will belong to. */
+export interface Maker {
+  object(): Record<string, unknown>
+  array(): unknown[]
+}
+
+export class LimitError extends RangeError {}
+
+const HERE: Maker = { object: () => ({}), array: () => [] }
+const BYTES_PER_ENTRY = 4
+/** Remembering every object is slow, so only data this deep is searched for cycles. */
+const CYCLE_SUSPECTED_AT = 48
+const SUSPECTED_CYCLE = Symbol('suspected cycle')
+
+class Copier {
+  #bytes = 0
+
+  constructor(
+    readonly maker: Maker,
+    readonly freezesCopy: boolean,
+    readonly freezesSource: boolean,
+    readonly seen: Map<object, unknown> | undefined,
+  ) {}
+
+  copy(value: unknown, depth: number): unknown {
+    this.#bytes += typeof value === 'string' ? value.length + BYTES_PER_ENTRY : BYTES_PER_ENTRY
+    if (this.#bytes > LIMITS.eventBytes) {
+      throw new LimitError(`The data is larger than the limit of ${LIMITS.eventBytes / 2 ** 20} MB.`)
+    }
+    if (typeof value !== 'object' || value === null) return isData(value) ? value : undefined
+    if (!this.seen && depth > CYCLE_SUSPECTED_AT) throw SUSPECTED_CYCLE
+    if (this.seen?.has(value)) return this.seen.get(value)
+    if (depth >= LIMITS.nesting)
+      throw new LimitError(`The data nests deeper than the limit of ${LIMITS.nesting}.`)
+
+    const copy = Array.isArray(value) ? this.#copyArray(value, depth + 1) : this.#copyObject(value, depth + 1)
+    if (this.freezesSource && !ArrayBuffer.isView(value)) Object.freeze(value)
+    return this.freezesCopy ? Object.freeze(copy) : copy
+  }
+
+  #copyArray(source: readonly unknown[], depth: number): unknown {
+    const copy = this.maker.array()
+    this.seen?.set(source, copy)
+    for (let at = 0; at < source.length; at++) copy.push(this.copy(source[at], depth))
+    return copy
+  }
+
+  #copyObject(source: object, depth: number): unknown {
+    if (ArrayBuffer.isView(source)) this.#bytes += source.byteLength * BYTES_PER_ENTRY
+    if (this.#bytes > LIMITS.eventBytes) return this.copy('', depth)
+    const keys = Object.keys(source)
+    if (keys.length === 0 && types.isDate(source)) return Date.prototype.toJSON.call(source)
+    const copy = this.maker.object()
+    this.seen?.set(source, copy)
+    for (const key of keys) {
+      const value = (source as Record<string, unknown>)[key]
+      this.#bytes += key.length
+      if (isData(value)) setOwn(copy, key, this.copy(value, depth))
+    }
+    return copy
+  }
+}
+
+function isData(value: unknown): boolean {
+  return typeof value !== 'function' && typeof value !== 'symbol'
+}
+
+/** An assignment to `__proto__`, or to a name that a frozen prototype holds, would make no property. */
+export function setOwn(target: Record<string, unknown>, key: string, value: unknown): void {
+  if (key in Object.prototype) {
+    Object.defineProperty(target, key, { value, writable: true, enumerable: true, configurable: true })
+  } else target[key] = value
+}
+
+export function copyData(value: unknown, maker: Maker, freezesCopy: boolean, freezesSource = false): unknown {
+  try {
+    return new Copier(maker, freezesCopy, freezesSource, undefined).copy(value, 0)
+  } catch (error) {
+    if (error !== SUSPECTED_CYCLE) throw error
+    return new Copier(maker, freezesCopy, freezesSource, new Map()).copy(value, 0)
+  }
+}
+
+/**
+ * A value as hooks see it: functions are dropped, a Date becomes text, and any other object keeps only its
+ * own fields. Throws a `LimitError` past the limit on size or nesting.
+ */
+export function toPlain<T>(value: T, freezesSource = false): T {
+  return copyData(value, HERE, false, freezesSource) as T
+}
+
+/** Whether a copy that a plugin could have changed still equals the plain data that it was made from. */
+export function isUnchanged(copy: unknown, original: unknown, depth = 0): boolean {
+  if (typeof original !== 'object' || original === null) return Object.is(copy, original)
+  if (typeof copy !== 'object' || copy === null || depth > CYCLE_SUSPECTED_AT) return false
+  if (Array.isArray(original)) {
+    const isAlike = Array.isArray(copy) && copy.length === original.length
+    return isAlike && original.every((one, at) => isUnchanged(copy[at], one, depth + 1))
+  }
+  const keys = Object.keys(original)
+  const copyKeys = Object.keys(copy)
+  if (Array.isArray(copy) || keys.length !== copyKeys.length) return false
+  if (keys.length === 0) return !types.isDate(copy)
+  return keys.every(
+    (key, at) =>
+      key === copyKeys[at] && isUnchanged(Reflect.get(copy, key), Reflect.get(original, key), depth + 1),
+  )
+}

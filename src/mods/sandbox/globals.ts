@@ -1,0 +1,42 @@
+import { formatWithOptions } from 'node:util'
+import { Background, type Realm } from './realm.ts'
+import { scheduler } from './scheduler.ts'
+
+const CONSOLE_LEVELS = ['debug', 'error', 'info', 'log', 'trace', 'warn']
+
+/** Adds the globals that need the engine: `console`, whose lines go to `announce`, and timers. */
+export function installGlobals(realm: Realm, announce: (topic: string, news: unknown) => void): void {
+  const write = realm.expose((...values: unknown[]) => {
+    // A custom inspector would be handed the engine's own functions.
+    const text = formatWithOptions({ customInspect: false, depth: 6 }, ...values)
+    scheduler.enqueue(() => announce('console', { plugin: realm.owner, text }))
+  })
+  const console = realm.runtime.object()
+  for (const level of CONSOLE_LEVELS) console[level] = write
+
+  const timers = new Map<unknown, () => void>()
+  let lastTimer = 0
+  const timer = (repeats: boolean): unknown =>
+    realm.expose((callback: (...args: unknown[]) => unknown, ms: unknown, ...args: unknown[]) => {
+      const id = ++lastTimer
+      const delayMs = Math.max(1, Number(ms) || 0)
+      const fire = (): void => {
+        if (repeats && !realm.isClosed) timers.set(id, scheduler.after(delayMs, fire))
+        else timers.delete(id)
+        realm.runDetached(new Background(), () => callback(...args))
+      }
+      timers.set(id, scheduler.after(delayMs, fire))
+      return id
+    })
+  const clear = realm.expose((id: unknown) => {
+    timers.get(id)?.()
+    timers.delete(id)
+  })
+  realm.define({
+    console,
+    setTimeout: timer(false),
+    setInterval: timer(true),
+    clearTimeout: clear,
+    clearInterval: clear,
+  })
+}

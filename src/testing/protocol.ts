@@ -1,0 +1,32 @@
+import type { UserConfig } from '../config/types.ts'
+import type { Problem } from '../events/problem.ts'
+import type { Mod, Program } from '../mods/program.ts'
+import type { TestResult, TestError } from './results.ts'
+
+/** The plugin under test. It has no mod if that would not compile, and then `problems` say why. */
+export interface Subject {
+  readonly name: string
+  readonly root: string
+  readonly userConfig: UserConfig
+  readonly mod: Omit<Mod, 'tier' | 'options'> | undefined
+  readonly problems: readonly Problem[]
+}
+
+export type Compiled = { readonly program: Program } | { readonly problems: readonly Problem[] }
+
+export interface KitSandbox {
+  begin(subject: Subject): void
+  /** Runs a file's tests, but for the first `skip` of them. Gives what is wrong with the file as a whole. */
+  runFile(file: {
+    readonly program: Program
+    readonly filter: string
+    readonly skip: number
+  }): TestError | undefined
+}
+
+export interface KitHost {
+  compile(inline: readonly { readonly name: string; readonly source: string }[]): readonly Compiled[]
+  started(test: { readonly name: string; readonly index: number }): void
+  finished(result: TestResult): void
+  output(text: string): void
+}
