@@ -3,8 +3,8 @@ import type { Fields } from '../events/data.ts'
 import type { Origin } from '../events/origin.ts'
 import type { Problem, Report } from '../events/problem.ts'
 import type { Step } from '../events/record.ts'
-import type { Mod } from './program.ts'
 import type { HookStream } from '../events/types/events.ts'
+import type { Mod } from './program.ts'
 
 export type { HookStream, Scope }
 

@@ -1,7 +1,7 @@
 import type { UserConfig } from '../config/types.ts'
 import type { Problem } from '../events/problem.ts'
 import type { Mod, Program } from '../mods/program.ts'
-import type { TestResult, TestError } from './results.ts'
+import type { TestError, TestResult } from './results.ts'
 
 /** The plugin under test. It has no mod if that would not compile, and then `problems` say why. */
 export interface Subject {

@@ -177,7 +177,11 @@ export class World {
   /** Sends one event through the chain. */
   raise(event: string, input: Fields, options: RaiseOptions = {}): Future {
     const { notes } = options
-    const descent = new Descent(this.dispatchOf(event, input, options), options.cancel ?? new Cancel(), options.sink)
+    const descent = new Descent(
+      this.dispatchOf(event, input, options),
+      options.cancel ?? new Cancel(),
+      options.sink,
+    )
     const result = descent.run(0, input)
     if (notes) result.onSettled(() => notes.steps.push(...stepsOf(descent)))
     return result

@@ -1,4 +1,5 @@
 import type { Node } from 'oxc-parser'
+import { selects } from '../../../chain/patterns.ts'
 import type { Fields } from '../../../events/data.ts'
 import type { SourceFile } from '../graph.ts'
 import { reachOf } from './hosts.ts'
@@ -102,9 +103,4 @@ function sorted(names: readonly (string | undefined)[]): string[] {
 
 function unlessEmpty(lists: Record<string, string[]>): Fields | undefined {
   return Object.values(lists).some(list => list.length) ? lists : undefined
-}
-
-function selects(pattern: string, event: string): boolean {
-  if (pattern.startsWith('!')) return !selects(pattern.slice(1), event)
-  return pattern.endsWith('*') ? event.startsWith(pattern.slice(0, -1)) : pattern === event
 }
