@@ -28,6 +28,7 @@ export async function test(folder: string, options: TestOptions): Promise<number
     return refuse(`--junit takes a file, and ${options.junit} is a folder. Put the plugin's folder first.`)
   }
   const runner = new TestRunner()
+  process.stdout.on('error', endOnClosedPipe)
   const run = (): Promise<number> => runOnce(runner, dir, options).catch(explainLoadError)
   try {
     if (!options.watch) return await run()
@@ -73,6 +74,12 @@ async function writeJunit(report: Report, target: string | true): Promise<void> 
     mkdirSync(dirname(target), { recursive: true })
     writeFileSync(target, junitXml(report))
   }
+}
+
+/** A reader such as `head` has seen enough. */
+function endOnClosedPipe(error: NodeJS.ErrnoException): never {
+  if (error.code !== 'EPIPE') throw error
+  process.exit(1)
 }
 
 function isFolder(path: string): boolean {

@@ -90,6 +90,7 @@ describe('the report', () => {
     const file = kit("test('spins', { timeoutMs: 200 }, () => { for (;;); })", "test('next', () => {})")
     const { stdout } = await hookchain(['test', plugin({ 'a.test.ts': file })])
     expect(untimed(stdout).match(/^\(.*/gm)).toEqual(['(fail) spins', '(pass) next'])
+    expect(stdout).toContain('endless loop')
   })
 
   test('sends console output to stderr, and no escape sequence anywhere', async () => {

@@ -3,15 +3,16 @@ import type { Position } from '../../events/problem.ts'
 import type { Paint } from './paint.ts'
 import { plain } from './plain.ts'
 
+const CONTEXT_LINES = 2
 const MAX_COLUMNS = 160
 const MAX_FILE_BYTES = 8 * 1024 * 1024
 
-/** The blamed line and `context` lines on each side. Empty when there is no such line to read. */
-export function codeFrame({ file, line }: Position, paint: Paint, context = 2): string {
+/** The blamed line and its neighbours. Empty when there is no such line to read. */
+export function codeFrame({ file, line }: Position, paint: Paint): string {
   const lines = line ? readLines(file) : []
   if (line < 1 || line > lines.length) return ''
-  const first = Math.max(1, line - context)
-  const shown = lines.slice(first - 1, line + context)
+  const first = Math.max(1, line - CONTEXT_LINES)
+  const shown = lines.slice(first - 1, line + CONTEXT_LINES)
   const width = String(first + shown.length - 1).length
   return shown
     .map((source, offset) => {

@@ -50,7 +50,7 @@ export class TextReport {
   #error(error: TestError): string {
     const paint = this.#paint
     const frames = plain(error.stack.replaceAll(this.#dir + sep, '')).replace(/^ +/gm, '')
-    const trace = frames || (error.file && `at ${place(error, this.#dir)}`)
+    const trace = frames || (error.line ? `at ${place(error, this.#dir)}` : '')
     const parts = [
       this.#colourDiff(plain(error.message)),
       codeFrame(error, paint),

@@ -39,6 +39,11 @@ export class Realm implements Place {
   /** Tasks whose functions have been called and have not answered. */
   readonly running = new Set<Task>()
   isClosed = false
+  /** Explains that code which no hook was waiting for had to be stopped. */
+  onRunaway = (): void => {
+    const site = { plugin: this.owner, file: this.program.entry, line: 0 }
+    this.report(problem('background-failed', site, 'Code outside any hook never yielded, and was stopped.'))
+  }
   readonly #context: vm.Context
   /** The engine's errors behind the ones that it threw into the context. */
   readonly #causes = new WeakMap<object, unknown>()
@@ -194,10 +199,7 @@ export class Realm implements Place {
   onCutOff(task: Task): void {
     const now = performance.now()
     this.running.delete(task)
-    if (task.isOver) {
-      const site = { plugin: this.owner, file: this.program.entry, line: 0 }
-      this.report(problem('background-failed', site, 'Code outside any hook never yielded, and was stopped.'))
-    }
+    if (task.isOver) this.onRunaway()
     for (const other of this.running) other.isStranded = true
     const stalled = [...this.running].filter(other => !other.isWaiting)
     task.expire(now)

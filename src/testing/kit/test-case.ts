@@ -75,6 +75,8 @@ export class TestCase {
     const startedAt = performance.now()
     const timeout = new Error(`The test did not finish in ${timeoutMs} ms.`)
     const stopTimer = scheduler.after(timeoutMs, () => this.#ending.resolve(timeout))
+    realm.onRunaway = () =>
+      this.#ending.resolve(new Error('The test never yielded, and was stopped. Look for an endless loop.'))
     scheduler.longestJobMs = Math.min(Math.max(timeoutMs, SHORTEST_LIMIT_MS), BUDGETS.hookMs)
     for (const service of this.world.services) service.equip?.(this.self)
     scheduler.post(realm, this.task, () => this.#callBody())
@@ -110,10 +112,12 @@ export class TestCase {
 
   #callBody(): void {
     const { realm } = this.file
+    // Not called as a method, which would hand it an object of the engine's as `this`.
+    const { body } = this.test
     const end = (error?: Error): void => scheduler.enqueue(() => this.#ending.resolve(error))
     const fail = (thrown: unknown): void => end(realm.describe(thrown))
     try {
-      realm.runtime.watch(this.test.body(engineDollar(this), this.#registrar.on), () => end(), fail)
+      realm.runtime.watch(body(engineDollar(this), this.#registrar.on), () => end(), fail)
     } catch (thrown) {
       fail(thrown)
     }
