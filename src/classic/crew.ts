@@ -1,4 +1,5 @@
 import type { Handler } from '../config/types.ts'
+import { bigintsAsText } from '../events/data.ts'
 import { onAbort } from '../system/abort.ts'
 import type { Account } from './account.ts'
 import { toProblem } from './finding.ts'
@@ -39,7 +40,7 @@ export class Crew {
     { signal, boundMs }: RunOptions,
   ): Promise<Account[]> {
     this.#throwIfStopped(signal)
-    const json = JSON.stringify(firing.stdin)
+    const json = JSON.stringify(firing.stdin, bigintsAsText)
     const jobs: Job[] = []
     const modelJobs: Job[] = []
     const accounts = choices.map(choice => {

@@ -9,3 +9,17 @@ export function isFields(value: unknown): value is Fields {
 export function messageOf(error: unknown): string {
   return isFields(error) && typeof error.message === 'string' ? error.message : String(error)
 }
+
+/** JSON text, or undefined for a value that has none, such as one with a cycle. */
+export function jsonOf(value: unknown): string | undefined {
+  try {
+    return JSON.stringify(value, bigintsAsText)
+  } catch {
+    return undefined
+  }
+}
+
+/** A replacer for `JSON.stringify`, which would throw on a BigInt. */
+export function bigintsAsText(_key: string, value: unknown): unknown {
+  return typeof value === 'bigint' ? String(value) : value
+}

@@ -1,5 +1,6 @@
+import type { AgentTool } from '../classic/index.ts'
 import type { Fields } from '../events/data.ts'
-import type { Model, ModelTool } from '../events/model.ts'
+import type { Model } from '../events/model.ts'
 import type { Origin } from '../events/origin.ts'
 import type { Session } from './types.ts'
 
@@ -65,6 +66,8 @@ export interface Notice {
   readonly plugin: string
   /** Absent when a mod clears its status line. */
   readonly text?: string | undefined
+  /** The rest of a mod's call, such as a log line's `to` or a notification's `title`. */
+  readonly details?: Fields
 }
 
 /** A prompt that no person typed: a mod's `$.prompt.submit`, or an `asyncRewake` hook waking the agent. */
@@ -85,10 +88,6 @@ export interface CommandInfo {
   readonly argumentHint?: string | undefined
   /** The plugin that registered it. */
   readonly plugin?: string | undefined
-}
-
-export interface AgentTool extends ModelTool {
-  run(input: Fields, signal: AbortSignal): string | Promise<string>
 }
 
 /** What lies at the bottom of the chain. Every part is optional, and a mod that needs a missing one is told which. */

@@ -60,5 +60,5 @@ export interface SessionOptions {
   /** The name of the agent's model, for hooks that ask. */
   readonly modelName?: string | undefined
   /** Parts of the host for this session alone. Each replaces the engine's part of the same name. */
-  readonly host?: Host | undefined
+  readonly host?: Omit<Host, 'events' | 'nouns'> | undefined
 }

@@ -1,4 +1,5 @@
 import type { Fields } from '../events/data.ts'
+import type { ContentBlock } from '../events/model.ts'
 
 interface MayStop {
   /** Set when a hook wants the turn to end, to the reason why. */
@@ -29,6 +30,8 @@ export interface ToolAnswered<Result = unknown> extends MayStop {
   readonly result: Result
   /** What the model should read after the result. */
   readonly context: readonly string[]
+  /** Blocks that a hook on `tool.run` wants the model to read in place of `result`. */
+  readonly content?: readonly ContentBlock[]
   readonly isError?: undefined
   readonly deny?: undefined
   readonly defer?: undefined

@@ -1,6 +1,9 @@
+import type { ClassicOutcome } from '../classic/index.ts'
+import type { ClassicEvent } from '../events/classic/table.ts'
 import type { Fields } from '../events/data.ts'
 import type { PluginTier } from '../events/origin.ts'
 import type { Problem } from '../events/problem.ts'
+import type { EventName, InputOf, ResultOf } from '../events/types/index.ts'
 import type { HookStream } from '../mods/session.ts'
 import type { Answer, Ask, CommandInfo, ToolInfo } from './host.ts'
 import type { SessionOptions } from './options.ts'
@@ -39,6 +42,11 @@ export type RunTool<Input = Fields, Result = unknown> = (
   context: { readonly signal: AbortSignal },
 ) => Result | PromiseLike<Result>
 
+export interface ToolBatch extends Abortable {
+  /** The subagent that made the calls. */
+  readonly agentId?: string | undefined
+}
+
 export interface Prompt extends Abortable {
   readonly text: string
   readonly attachments?: readonly { readonly type: 'image' | 'audio' | 'document' }[] | undefined
@@ -54,13 +62,11 @@ export interface TurnEnd extends Abortable {
 }
 
 export interface SubagentStart extends Abortable {
-  /** The kind of agent, which SubagentStart and SubagentStop matchers test. */
+  /** The kind of agent, which matchers test. If a loaded plugin or folder defines it, its own hooks hold while it runs. */
   readonly type: string
   /** Default: a new id. */
   readonly id?: string | undefined
   readonly prompt?: string | undefined
-  /** The Markdown file that defines the agent. Its frontmatter hooks hold while it runs. */
-  readonly file?: string | undefined
 }
 
 export interface Subagent {
@@ -72,8 +78,12 @@ export interface Subagent {
 }
 
 export interface SkillUse extends Abortable {
-  /** The skill's `SKILL.md`. Its frontmatter hooks hold until the session ends. */
-  readonly file: string
+  /** `name`, or `plugin:name`. If a loaded plugin or folder defines it, its own hooks hold from now on. */
+  readonly name: string
+  /** What the skill would give the model. */
+  readonly text: string
+  readonly frontmatter?: Fields | undefined
+  /** When a person typed it as a command, what followed the name. UserPromptExpansion may then refuse it. */
   readonly args?: string | undefined
 }
 
@@ -83,8 +93,14 @@ export interface Compaction extends Abortable {
   readonly instructions?: string | undefined
 }
 
+/** Writes the summary of a conversation, following the instructions as the hooks left them. */
+export type Summarize = (instructions: string) => string | PromiseLike<string>
+
 export interface RaiseOptions extends Abortable {
-  /** The bottom of the chain, which answers as a hook would. Default: what answers a mod that raises the event. */
+  /**
+   * The bottom of the chain, which answers as a hook would. Default: what answers a mod that raises the event.
+   * A classic event takes none, since its handlers are its bottom.
+   */
   readonly core?: Answer | undefined
 }
 
@@ -109,13 +125,20 @@ export interface Session {
   /** `callTool` in two halves. Test the answer with `'finish' in answer`. */
   beginTool<Input extends object>(call: ToolCall<Input>): Promise<ToolOutcome | HeldTool<Input>>
   /** Says that every tool call of one model reply has its outcome. */
-  finishToolBatch(options?: Abortable & { readonly agentId?: string | undefined }): Promise<BatchOutcome>
+  finishToolBatch(batch?: ToolBatch): Promise<BatchOutcome>
   /** Says that the model has stopped. */
   finishTurn(end?: string | TurnEnd): Promise<TurnOutcome>
   /** Runs the end hooks and releases all that the session holds. Safe to repeat. */
   end(reason?: 'clear' | 'resume' | 'logout' | 'prompt_input_exit' | 'other'): Promise<void>
 
+  /** Raises a classic event by its bare name, with its own fields of stdin. Resolves to all that the hooks said. */
+  dispatch(event: ClassicEvent, input?: Fields, options?: Abortable): Promise<ClassicOutcome>
   /** Raises any one event, `classic.*` included, and resolves to its result. */
+  dispatch<Event extends EventName>(
+    event: Event,
+    input?: Partial<InputOf<Event>>,
+    options?: RaiseOptions,
+  ): Promise<ResultOf<Event>>
   dispatch(event: string, input?: Fields, options?: RaiseOptions): Promise<Fields>
   /** Raises an event that streams, such as `turn.step`. */
   stream(event: string, input: Fields, options?: RaiseOptions): HookStream
@@ -127,13 +150,10 @@ export interface Session {
   runCommand(name: string, args?: string, options?: Abortable): Promise<CommandOutcome>
 
   startSubagent(start: SubagentStart): Promise<Subagent>
-  /** Reads a skill, passes its text through the hooks and turns its own hooks on. */
+  /** Passes a skill's text through the hooks and turns its own hooks on. */
   useSkill(skill: SkillUse): Promise<SkillOutcome>
-  /** Runs the hooks around a compaction. `summarize` gets the instructions as the hooks left them. */
-  compact(
-    compaction: Compaction,
-    summarize: (instructions: string) => string | PromiseLike<string>,
-  ): Promise<CompactOutcome>
+  /** Runs the hooks around a compaction. */
+  compact(compaction: Compaction, summarize: Summarize): Promise<CompactOutcome>
   changeCwd(cwd: string): Promise<void>
   createWorktree(name: string, options?: Abortable): Promise<WorktreeOutcome>
 

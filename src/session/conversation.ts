@@ -1,0 +1,202 @@
+import { randomUUID } from 'node:crypto'
+import { setMaxListeners } from 'node:events'
+import { resolve } from 'node:path'
+import { ClassicRunner } from '../classic/index.ts'
+import type { Configuration } from '../config/types.ts'
+import { ENGINE } from '../events/origin.ts'
+import { problem, type Report } from '../events/problem.ts'
+import type { DispatchRecord } from '../events/record.ts'
+import type { ModSession } from '../mods/session.ts'
+import { createNouns, type Nouns } from '../nouns/index.ts'
+import { McpClients } from '../nouns/mcp-clients.ts'
+import type { Flight } from './flight.ts'
+import type { HookPrompt, Host, HostContext, Notice } from './host.ts'
+import { NOWHERE, tell } from './listeners.ts'
+import { failsClosed, type Loaded } from './load.ts'
+import { Loop } from './loop.ts'
+import type { EngineOptions, SessionOptions } from './options.ts'
+import { Transcript } from './transcript.ts'
+import type { Session } from './types.ts'
+
+/** What all the sessions of one engine share. */
+export interface Shared extends Pick<EngineOptions, 'host' | 'failClosed' | 'onRecord'> {
+  readonly dataDir: string
+  readonly report: Report
+}
+
+/** The state of one session, and the services that its hooks reach. The lifecycle's steps are functions of it. */
+export class Conversation {
+  readonly id: string
+  /** The folder that the session started in. */
+  readonly root: string
+  readonly env: Record<string, string | undefined>
+  readonly options: SessionOptions
+  readonly host: Host
+  readonly report: Report
+  readonly onRecord: ((record: DispatchRecord) => void) | undefined
+  readonly main: Loop
+  readonly subagents = new Map<string, Loop>()
+  /** The tools that hooks on `tool.list` have added. */
+  readonly addedTools = new Set<string>()
+  /** The skills whose hooks are on, or on their way. */
+  readonly skills = new Map<string, Promise<unknown>>()
+  readonly classic: ClassicRunner
+  readonly nouns: Nouns
+  /** Set once the mods have loaded, which they do with the rest already in place. */
+  mods!: ModSession
+  loaded: Loaded
+  cwd: string
+  promptId: string | undefined
+  prompts = 0
+  title: string | undefined
+  /** Hears each new set of paths that hooks want watched. */
+  onWatchPaths: ((paths: readonly string[]) => Promise<void>) | undefined
+
+  readonly #session: Session
+  readonly #mcp: McpClients
+  readonly #closing = new AbortController()
+  #inbox: string[] = []
+
+  constructor(session: Session, shared: Shared, loaded: Loaded, options: SessionOptions) {
+    const { report, onRecord } = shared
+    this.#session = session
+    this.id = options.id ?? randomUUID()
+    this.root = this.cwd = resolve(options.cwd)
+    this.env = { ...(options.env ?? process.env) }
+    this.options = options
+    this.host = {
+      ...shared.host,
+      ...options.host,
+      answers: { ...shared.host?.answers, ...options.host?.answers },
+    }
+    this.report = report
+    this.onRecord = onRecord && (record => tell('onRecord', report, () => onRecord(record)))
+    this.loaded = loaded
+    this.main = new Loop(
+      new Transcript(this, { path: options.transcriptPath && resolve(options.transcriptPath) }),
+    )
+    this.#mcp = new McpClients(loaded.configuration.mcpServers, this)
+    this.classic = this.#createRunner(shared)
+    this.nouns = this.#createNouns(shared)
+    setMaxListeners(0, this.closing)
+  }
+
+  get configuration(): Configuration {
+    return this.loaded.configuration
+  }
+
+  /** Aborts when the session is released. */
+  get closing(): AbortSignal {
+    return this.#closing.signal
+  }
+
+  /** Undefined for a subagent that the host never announced. */
+  loopOf(agentId: string | undefined): Loop | undefined {
+    return agentId === undefined ? this.main : this.subagents.get(agentId)
+  }
+
+  /** A count that the `env` setting or the environment gives. */
+  numberSetting(name: string): number | undefined {
+    const text = this.configuration.env[name] ?? this.env[name] ?? ''
+    return /^\d+$/.test(text) ? Number(text) : undefined
+  }
+
+  hostContext(flight: Flight): HostContext {
+    const { closing } = this
+    return {
+      session: this.#session,
+      origin: flight.scope?.origin ?? ENGINE,
+      get signal(): AbortSignal {
+        return flight.signal ?? closing
+      },
+    }
+  }
+
+  /** What background hooks have left for the model's next request. */
+  takeContext(): string[] {
+    return this.#inbox.splice(0)
+  }
+
+  /** Hands the host a prompt that no person typed. If it takes none, the model reads it with the next request. */
+  wake(prompt: HookPrompt): void {
+    const { onPrompt } = this.host
+    if (onPrompt) tell('onPrompt', this.report, () => onPrompt(prompt, this.#session))
+    else this.#inbox.push(prompt.text, ...prompt.context)
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort(new Error('The session has ended.'))
+    await Promise.all([this.mods?.close(), this.classic.close(), this.nouns.close(), this.#mcp.close()])
+    for (const { transcript } of [this.main, ...this.subagents.values()]) transcript.remove()
+  }
+
+  #notify(notice: Notice): void {
+    const { onNotice } = this.host
+    if (onNotice) tell('onNotice', this.report, () => onNotice(notice, this.#session))
+    else
+      this.report(
+        problem('notice-unseen', { ...NOWHERE, plugin: notice.plugin }, `A hook says: ${notice.text}`),
+      )
+  }
+
+  #createRunner({ dataDir, failClosed }: Shared): ClassicRunner {
+    return new ClassicRunner({
+      sessionId: this.id,
+      projectDir: this.root,
+      env: this.env,
+      dataDir,
+      configuration: this.configuration,
+      model: this.host.model,
+      agentTools: this.host.agentTools,
+      callMcpTool: (server, tool, input, signal) => this.#mcp.call(server, tool, input, signal),
+      failsClosed: handler => failsClosed(failClosed, handler.plugin),
+      report: this.report,
+      onMessage: (plugin, text) => this.#notify({ kind: 'message', plugin, text }),
+      onBackground: ({ context, wake }) => {
+        this.#inbox.push(...context)
+        if (wake !== undefined) this.wake({ text: wake, context: [] })
+      },
+      conversation: () => this.main.transcript.read().map(({ role, content }) => ({ role, content })),
+    })
+  }
+
+  #createNouns({ dataDir }: Shared): Nouns {
+    const live = this
+    return createNouns({
+      id: this.id,
+      root: this.root,
+      env: this.env,
+      dataDir,
+      storeScope: this.options.storeScope,
+      modelName: this.options.modelName,
+      model: this.host.model,
+      tools: this.host.tools ?? [],
+      mcp: this.#mcp,
+      onNotice: this.host.onNotice && (notice => this.#notify(notice)),
+      report: this.report,
+      messages: agentId => this.loopOf(agentId)?.transcript.read(),
+      get cwd() {
+        return live.cwd
+      },
+      get layers() {
+        return live.configuration.layers
+      },
+      get plugins() {
+        return live.configuration.plugins
+      },
+      get transcriptPath() {
+        live.main.transcript.flush()
+        return live.main.transcript.path
+      },
+      get turns() {
+        return live.prompts
+      },
+      get promptId() {
+        return live.promptId
+      },
+      get mods() {
+        return live.mods
+      },
+    })
+  }
+}

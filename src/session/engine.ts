@@ -1,0 +1,130 @@
+import { resolve } from 'node:path'
+import { describeProblem, LoadError, type Problem, type Report } from '../events/problem.ts'
+import { Sandbox } from '../mods/host/sandbox.ts'
+import { defaultDataDir } from '../system/data-dir.ts'
+import { checkEngineOptions, checkSessionOptions } from './check-options.ts'
+import { reporter } from './listeners.ts'
+import { type Loaded, load } from './load.ts'
+import type { EngineOptions, SessionOptions } from './options.ts'
+import { HookSession, type Parent } from './session.ts'
+import type { Engine, PluginInfo } from './types.ts'
+
+/** Loads plugins and settings. Rejects with a `LoadError`, listing every problem, if one that it names cannot load. */
+export function createEngine(options: EngineOptions = {}): Promise<Engine> {
+  return HookEngine.create(options)
+}
+
+export class HookEngine implements Engine {
+  readonly #options: EngineOptions
+  readonly #parent: Parent
+  readonly #sessions = new Set<HookSession>()
+  /** Sessions whose start has not settled, which must not be ended or reloaded half way. */
+  readonly #starting = new Set<Promise<unknown>>()
+  #loaded: Loaded
+  #rereading: Promise<unknown> = Promise.resolve()
+  #closing: Promise<void> | undefined
+
+  static async create(given: EngineOptions): Promise<HookEngine> {
+    checkEngineOptions(given)
+    const options = { ...given, dataDir: resolve(given.dataDir ?? defaultDataDir()) }
+    const sandbox = new Sandbox({ memoryBytes: options.sandboxMemoryBytes })
+    try {
+      return new HookEngine(options, sandbox, await load(options, sandbox))
+    } catch (error) {
+      await sandbox.close()
+      throw error
+    }
+  }
+
+  private constructor(options: EngineOptions & { dataDir: string }, sandbox: Sandbox, loaded: Loaded) {
+    const report: Report = reporter(options.onProblem)
+    this.#options = options
+    this.#loaded = loaded
+    this.#parent = {
+      ...options,
+      sandbox,
+      report,
+      reread: use => this.#reread(use),
+      forget: session => this.#sessions.delete(session),
+    }
+    for (const each of loaded.problems) report(each)
+  }
+
+  get plugins(): PluginInfo[] {
+    return this.#loaded.configuration.plugins.map(({ name, root, version, tier }) => ({
+      name,
+      root,
+      version,
+      tier,
+    }))
+  }
+
+  startSession(options: SessionOptions): Promise<HookSession> {
+    return this.openSession(options, session => session.start())
+  }
+
+  /** A session whose start is up to `start`, for a command that fires one event alone. */
+  async openSession(
+    options: SessionOptions,
+    start: (session: HookSession) => Promise<void>,
+  ): Promise<HookSession> {
+    this.#checkOpen()
+    checkSessionOptions(options, this.#options.host)
+    const session = new HookSession(this.#parent, this.#loaded, options)
+    const starting = session.open().then(() => start(session))
+    this.#sessions.add(session)
+    this.#starting.add(starting)
+    try {
+      await starting
+      return session
+    } catch (error) {
+      await session.release()
+      throw error
+    } finally {
+      this.#starting.delete(starting)
+    }
+  }
+
+  async reload(plugin: string): Promise<readonly Problem[]> {
+    this.#checkOpen()
+    if (!this.plugins.some(({ name }) => name === plugin))
+      throw new TypeError(`No plugin named "${plugin}" is loaded.`)
+    return this.#reread(async loaded => {
+      await Promise.allSettled(this.#starting)
+      const problems = await Promise.all([...this.#sessions].map(session => session.adopt(loaded, [plugin])))
+      return problems.flat()
+    })
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.#close()
+    return this.#closing
+  }
+
+  async #close(): Promise<void> {
+    await Promise.allSettled([...this.#starting, this.#rereading])
+    await Promise.allSettled([...this.#sessions].map(session => session.end()))
+    await this.#parent.sandbox.close()
+  }
+
+  /** One reading at a time, so that an older one never lands on top of a newer. */
+  #reread(use: (loaded: Loaded) => Promise<readonly Problem[]>): Promise<readonly Problem[]> {
+    const reading = this.#rereading.then(async () => {
+      this.#checkOpen()
+      const known = new Set(this.#loaded.problems.map(describeProblem))
+      const loaded = await load(this.#options, this.#parent.sandbox)
+      const fresh = loaded.problems.filter(each => !known.has(describeProblem(each)))
+      // A slip while editing must not cost the guards that are running.
+      if (fresh.some(({ severity }) => severity === 'error')) return fresh
+      for (const each of fresh) this.#parent.report(each)
+      this.#loaded = loaded
+      return use(loaded)
+    })
+    this.#rereading = reading.catch(() => {})
+    return reading.catch(error => (error instanceof LoadError ? error.problems : Promise.reject(error)))
+  }
+
+  #checkOpen(): void {
+    if (this.#closing) throw new Error('The engine is closed.')
+  }
+}

@@ -1,0 +1,25 @@
+import { type ClassicOutcome, fromModResult, NO_OUTCOME } from '../classic/index.ts'
+import { CLASSIC_EVENTS, type ClassicEvent, type ClassicRow } from '../events/classic/table.ts'
+import type { Fields } from '../events/data.ts'
+import { jsonOf } from '../events/data.ts'
+import { LIMITS } from '../events/limits.ts'
+
+/** Why handlers cannot be shown this input, if they cannot. */
+export function excessOf(event: ClassicEvent, stdin: Fields): string | undefined {
+  if (isTooDeep(stdin)) return `The input of ${event} holds itself, or nests deeper than ${LIMITS.nesting}.`
+  const json = jsonOf(stdin)
+  if (json !== undefined && Buffer.byteLength(json) <= LIMITS.eventBytes) return undefined
+  return `The input of ${event} cannot be written as ${LIMITS.eventBytes / 2 ** 20} MB of JSON or less.`
+}
+
+/** What no handler could check does not go ahead, and a result that none could check is not shown. */
+export function unchecked(event: ClassicEvent, stdin: Fields, why: string): ClassicOutcome {
+  if (event === 'PostToolUse') return { ...NO_OUTCOME, updatedOutput: `The result was withheld. ${why}` }
+  const { refusal }: ClassicRow = CLASSIC_EVENTS[event]
+  return refusal ? fromModResult(event, refusal.make(why), NO_OUTCOME, stdin) : NO_OUTCOME
+}
+
+function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return false
+  return depth === LIMITS.nesting || Object.values(value).some(item => isTooDeep(item, depth + 1))
+}
