@@ -1,7 +1,54 @@
 #!/usr/bin/env node
-import { program } from 'commander'
+import { type Command, program } from 'commander'
+import manifest from '../../package.json' with { type: 'json' }
 
-program.name('hookchain')
+// Each command's code loads only when it runs, so this file holds names and flags alone.
+
+function collect(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value]
+}
+
+/** Adds the flags that `SourceFlags` describes. */
+function withSources(command: Command): Command {
+  return command
+    .option('--plugin <dir>', 'load a plugin folder; repeat it for more', collect)
+    .option('--settings <file>', 'load a settings file; repeat it for more', collect)
+    .option('--managed-settings <file>', "load an organization's settings", collect)
+    .option('--discover', 'also load what Claude Code would find on this machine')
+    .option('--trust-project', "with --discover, also load the project's own hooks")
+    .option('--fail-closed', 'let a hook that fails refuse')
+    .option('--cwd <dir>', 'the folder that the agent works in')
+    .option('--data-dir <dir>', "where $.store and plugins' data live")
+}
+
+program
+  .name('hookchain')
+  .description(manifest.description)
+  .version(manifest.version)
+  .showHelpAfterError('Add --help to see the usage.')
+
+withSources(program.command('run'))
+  .description('fire one event through real hooks and explain the result')
+  .argument('<event>', 'a mod event such as tool.call, or a classic one such as PreToolUse')
+  .argument('[key=value...]', 'fields of the event; those left out get realistic values')
+  .option('--input <json>', 'the fields as a JSON object, or - to read it from stdin')
+  .option('--result <value>', 'what the stand-in beneath the hooks answers, as JSON or text')
+  .option('--with-session', 'also run the hooks of the start and end of a session')
+  .option('--wait', 'wait for background hooks')
+  .option('--json', 'print { event, outcome, steps, problems }')
+  .addHelpText(
+    'after',
+    `
+Examples:
+  hookchain run tool.call tool=Bash command='rm -rf build' --plugin ./guards
+  hookchain run PreToolUse tool=Write file_path=.env --settings .claude/settings.json
+
+Exit code: 0 went ahead, 2 refused, blocked or stopped, 1 could not run.`,
+  )
+  .action(async (event, pairs, flags) => {
+    const { run } = await import('./run.ts')
+    process.exitCode = await run(event, pairs, flags)
+  })
 
 program
   .command('test')

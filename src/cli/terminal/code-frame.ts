@@ -24,6 +24,11 @@ export function codeFrame({ file, line }: Position, paint: Paint): string {
     .join('\n')
 }
 
+/** The line alone, without its indentation. Empty when there is no such line to read. */
+export function sourceLine({ file, line }: Position): string {
+  return (line && readLines(file)[line - 1]?.trim()) || ''
+}
+
 function readLines(file: string): string[] {
   try {
     const stats = statSync(file)

@@ -1,0 +1,34 @@
+import type { Fields } from '../../events/data.ts'
+import { rowOf } from '../../events/table.ts'
+import { toolUseOf } from '../../session/tools/envelope.ts'
+import type { Session } from '../../session/types.ts'
+import { standIn, toolResult } from './stand-ins.ts'
+
+/** At these the bottom is hookchain's own, and does nothing outside the hooks. */
+const SERVED = ['prompt.submit', 'tool.check', 'command.run', 'command.list', 'tool.list']
+
+/** Raises the event with a stand-in at its bottom, which answers `result` if one is given. */
+export async function fire(
+  session: Session,
+  event: string,
+  input: Fields,
+  result: unknown,
+): Promise<unknown> {
+  if (event === 'tool.call') {
+    const call = toolUseOf(input)
+    return session.callTool(call, () => result ?? toolResult(call.tool))
+  }
+  const row = rowOf(event)
+  if (!row || row.kind === 'classic') return session.dispatch(event, input)
+  if (result === undefined && SERVED.includes(event)) return session.dispatch(event, input)
+
+  const answer = (e: Fields): unknown => standIn(event, row, e, result)
+  if (!row.chunk) return session.dispatch(event, input, { core: answer })
+  // biome-ignore lint/correctness/useYield: the stand-in has a result, and no chunks.
+  async function* core(e: Fields): AsyncGenerator {
+    return answer(e)
+  }
+  const stream = session.stream(event, input, { core })
+  for await (const _chunk of stream);
+  return stream.result
+}
