@@ -11,6 +11,10 @@ export async function startModelServer(...replies) {
     const body = await json(request)
     const reply = replies[requests.length] ?? replies.at(-1)
     requests.push({ ...body, headers: request.headers })
+    if (body.stream && !reply.status) {
+      response.writeHead(200, { 'content-type': 'text/event-stream' })
+      return response.end(toEvents(toMessage(reply, body.model, requests.length)))
+    }
     response.writeHead(reply.status ?? 200, { 'content-type': 'application/json', 'retry-after-ms': '1' })
     response.end(
       JSON.stringify(reply.status ? toError(reply) : toMessage(reply, body.model, requests.length)),
@@ -36,4 +40,27 @@ function toMessage(reply, model, serial) {
     stop_reason: reply.tool ? 'tool_use' : 'end_turn',
     usage: { input_tokens: 10, output_tokens: 5 },
   }
+}
+
+/** The message as server-sent events, with its one block in one piece. */
+function toEvents({ content: [block], stop_reason, ...message }) {
+  const [start, delta] =
+    block.type === 'text'
+      ? [
+          { ...block, text: '' },
+          { type: 'text_delta', text: block.text },
+        ]
+      : [
+          { ...block, input: {} },
+          { type: 'input_json_delta', partial_json: JSON.stringify(block.input) },
+        ]
+  const events = [
+    { type: 'message_start', message: { ...message, content: [], stop_reason: null } },
+    { type: 'content_block_start', index: 0, content_block: start },
+    { type: 'content_block_delta', index: 0, delta },
+    { type: 'content_block_stop', index: 0 },
+    { type: 'message_delta', delta: { stop_reason }, usage: message.usage },
+    { type: 'message_stop' },
+  ]
+  return events.map(event => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join('')
 }
