@@ -28,7 +28,7 @@ export function makeMod(name, script = () => {}, parts = {}) {
     async function perform($, [name, ...args]) {
       switch (name) {
         ${cases.join('\n')}
-        default: return script($, ...args)
+        default: return script($, args[0], args[1], args[2])
       }
     }
     export const register = on => {
