@@ -28,20 +28,29 @@ const common = {
   transform: { target: 'node20' },
 }
 
+const COMMON_JS = { format: 'cjs', strict: true }
+
 rmSync('dist', { recursive: true, force: true })
 
 export default defineConfig([
   {
     ...common,
-    input: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
+    input: { index: 'src/index.ts' },
     external,
     output: { dir: 'dist', chunkFileNames: '[name]-[hash].js' },
   },
-  // The main module of a sandbox process. CommonJS, because it starts sooner.
+  // Programs are CommonJS, because Node starts that sooner.
+  {
+    ...common,
+    input: { cli: 'src/cli/main.ts' },
+    external,
+    output: { ...COMMON_JS, dir: 'dist', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
+  },
+  // The main module of a sandbox process.
   ...entries('.sandbox.ts').map(([name, input]) => ({
     ...common,
     input,
-    output: { file: `dist/sandbox/${name}.cjs`, format: 'cjs', strict: true },
+    output: { ...COMMON_JS, file: `dist/sandbox/${name}.cjs` },
   })),
   // A script that runs inside a mod's context. It evaluates to the file's default export.
   ...entries('.realm.ts').map(([name, input]) => ({

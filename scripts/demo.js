@@ -8,7 +8,7 @@ const EXIT_CODES = { 'rm -rf build': 2, ls: 0 }
 for (const plugin of ['examples/no-rm-rf', 'examples/no-rm-rf-classic']) {
   for (const [command, expected] of Object.entries(EXIT_CODES)) {
     console.log(`\n$ hookchain run tool.call tool=Bash command='${command}' --plugin ${plugin}\n`)
-    const args = ['dist/cli.js', 'run', 'tool.call', 'tool=Bash', `command=${command}`, '--plugin', plugin]
+    const args = ['dist/cli.cjs', 'run', 'tool.call', 'tool=Bash', `command=${command}`, '--plugin', plugin]
     const { status } = spawnSync(process.execPath, args, { cwd: root, stdio: 'inherit' })
     if (status !== expected) process.exitCode = 1
   }

@@ -63,4 +63,4 @@ program
     process.exitCode = await test(dir, options)
   })
 
-await program.parseAsync()
+void program.parseAsync()

@@ -174,7 +174,7 @@ test('--watch runs again when the mod changes, and outlives a mod that does not 
     "test('t', async $ => expect((await $.attribution.text({ kind: 'pr', text: '' })).text).toBe('right'))",
   )
   const dir = plugin({ 'a.test.ts': file }, answering('wrong'))
-  const cli = fileURLToPath(new URL('../../dist/cli.js', import.meta.url))
+  const cli = fileURLToPath(new URL('../../dist/cli.cjs', import.meta.url))
   const child = spawn(process.execPath, [cli, 'test', dir, '--watch'], { env: { HOME: makeFolder() } })
   onTestFinished(() => child.kill())
   let output = ''

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 import { makeFolder } from './project.ts'
 
-const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url))
+const CLI = fileURLToPath(new URL('../../dist/cli.cjs', import.meta.url))
 
 /** Runs the built command with a throwaway HOME. Resolves to `{ code, stdout, stderr }`. */
 export function hookchain(args, { cwd, env, stdin = '' } = {}) {
