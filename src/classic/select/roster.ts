@@ -116,6 +116,7 @@ export class Roster {
   }
 }
 
-function partOf({ source }: Handler): Part {
-  return source.kind === 'managed' ? 'managed' : 'others'
+/** A plugin that managed settings enable runs with them, so that it too judges what a user's handler rewrote. */
+function partOf({ source: { kind, plugin } }: Handler): Part {
+  return kind === 'managed' || (plugin?.isProtected && plugin.isDiscovered) ? 'managed' : 'others'
 }
