@@ -22,3 +22,9 @@ export const BUDGETS = {
 
 /** Node runs a longer timer at once. */
 export const MAX_TIMER_MS = 2 ** 31 - 1
+
+/** Also true of a value that holds itself. */
+export function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return false
+  return depth === LIMITS.nesting || Object.values(value).some(item => isTooDeep(item, depth + 1))
+}

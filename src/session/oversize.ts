@@ -2,7 +2,7 @@ import { type ClassicOutcome, fromModResult, NO_OUTCOME } from '../classic/index
 import { CLASSIC_EVENTS, type ClassicEvent, type ClassicRow } from '../events/classic/table.ts'
 import type { Fields } from '../events/data.ts'
 import { jsonOf } from '../events/data.ts'
-import { LIMITS } from '../events/limits.ts'
+import { isTooDeep, LIMITS } from '../events/limits.ts'
 
 /** Why handlers cannot be shown this input, if they cannot. */
 export function excessOf(event: ClassicEvent, stdin: Fields): string | undefined {
@@ -17,9 +17,4 @@ export function unchecked(event: ClassicEvent, stdin: Fields, why: string): Clas
   if (event === 'PostToolUse') return { ...NO_OUTCOME, updatedOutput: `The result was withheld. ${why}` }
   const { refusal }: ClassicRow = CLASSIC_EVENTS[event]
   return refusal ? fromModResult(event, refusal.make(why), NO_OUTCOME, stdin) : NO_OUTCOME
-}
-
-function isTooDeep(value: unknown, depth = 0): boolean {
-  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return false
-  return depth === LIMITS.nesting || Object.values(value).some(item => isTooDeep(item, depth + 1))
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot'
 import { OUTPUT_FIELDS } from '../../events/classic/results.ts'
 import { type Fields, isFields } from '../../events/data.ts'
-import { LIMITS } from '../../events/limits.ts'
+import { isTooDeep, LIMITS } from '../../events/limits.ts'
 import { shapeError } from '../../events/shape.ts'
 import { type Finding, quoted } from '../finding.ts'
 import type { Firing } from '../scene.ts'
@@ -57,13 +57,4 @@ export function checkOutput(
     }
   }
   return { output: { ...fields, specific } }
-}
-
-function isTooDeep(root: Fields): boolean {
-  let level: object[] = [root]
-  for (let depth = 0; level.length > 0; depth++) {
-    if (depth === LIMITS.nesting) return true
-    level = level.flatMap(Object.values).filter(value => typeof value === 'object' && value !== null)
-  }
-  return false
 }
