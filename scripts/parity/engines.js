@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { cpSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
 const CLI = fileURLToPath(new URL('../../dist/cli.cjs', import.meta.url))
@@ -26,12 +26,14 @@ export function referenceVersion() {
 
 /** Tests a copy of `dir`, less the files at the absolute paths in `without`. */
 export function testWithReference(dir, without) {
-  const copy = mkdtempSync(join(tmpdir(), 'hookchain-parity-'))
+  const scratch = mkdtempSync(join(tmpdir(), 'hookchain-parity-'))
+  // A test can see its folder's name.
+  const copy = join(scratch, basename(dir))
   try {
     cpSync(dir, copy, { recursive: true, filter: path => !without.includes(path) })
     return runIsolated('claude', ['plugin', 'test', copy])
   } finally {
-    rmSync(copy, { recursive: true, force: true })
+    rmSync(scratch, { recursive: true, force: true })
   }
 }
 
