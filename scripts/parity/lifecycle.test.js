@@ -10,9 +10,9 @@ import { commands, makeFolder, makePlugin, prints } from '../../test/support/pro
 
 const PROMPT = 'Make the file.'
 const ANSWER = 'Done.'
-const CALL = { tool: 'Bash', input: { command: 'touch made' } }
+const CALL = { tool: 'Bash', input: { command: 'touch made && echo made' } }
 /** What Claude Code's Bash returns for that command. */
-const RESULT = { stdout: '', stderr: '', interrupted: false, isImage: false, noOutputExpected: true }
+const RESULT = { stdout: 'made', stderr: '', interrupted: false, isImage: false, noOutputExpected: false }
 
 const CLASSIC = [
   'SessionStart',
@@ -62,7 +62,8 @@ function makeLogger(log) {
       async function log($, e, next) {
         await write($, 'enter ' + next.event)
         const result = await next(e)
-        await write($, 'leave ' + next.event)
+        // Claude Code does not wait for turn.start, so its end has no fixed place.
+        if (next.event !== 'turn.start') await write($, 'leave ' + next.event)
         return result
       }
       export function register(on) { ${events.map(event => `on('${event}', log)`).join('; ')} }`,

@@ -42,6 +42,8 @@ const ENGINE = {
   discover: flag,
   trustProject: flag,
   projectDir: text,
+  managedDir: text,
+  safeMode: flag,
   host: v.optional(object),
   failClosed: v.optional(v.union([v.boolean(), v.array(v.string())])),
   dataDir: text,

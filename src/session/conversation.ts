@@ -3,6 +3,7 @@ import { setMaxListeners } from 'node:events'
 import { resolve } from 'node:path'
 import { ClassicRunner } from '../classic/index.ts'
 import type { Configuration } from '../config/types.ts'
+import type { Fields } from '../events/data.ts'
 import { ENGINE } from '../events/origin.ts'
 import { problem, type Report } from '../events/problem.ts'
 import type { DispatchRecord } from '../events/record.ts'
@@ -15,6 +16,7 @@ import { NOWHERE, tell } from './listeners.ts'
 import { failsClosed, type Loaded } from './load.ts'
 import { Loop } from './loop.ts'
 import type { EngineOptions, SessionOptions } from './options.ts'
+import { withoutPlugins } from './refused.ts'
 import { Transcript } from './transcript.ts'
 import type { Session } from './types.ts'
 
@@ -54,6 +56,8 @@ export class Conversation {
 
   readonly #session: Session
   readonly #mcp: McpClients
+  /** The MCP servers that may start. Empty until the mods have judged the plugins that bring them. */
+  readonly #servers: Record<string, Fields> = {}
   readonly #closing = new AbortController()
   #inbox: string[] = []
 
@@ -75,7 +79,7 @@ export class Conversation {
     this.main = new Loop(
       new Transcript(this, { path: options.transcriptPath && resolve(options.transcriptPath) }),
     )
-    this.#mcp = new McpClients(loaded.configuration.mcpServers, this)
+    this.#mcp = new McpClients(this.#servers, this)
     this.classic = this.#createRunner(shared)
     this.nouns = this.#createNouns(shared)
     setMaxListeners(0, this.closing)
@@ -88,6 +92,16 @@ export class Conversation {
   /** Aborts when the session is released. */
   get closing(): AbortSignal {
     return this.#closing.signal
+  }
+
+  /** Puts a reading of the settings in force, without the plugins that this session's mods refused. */
+  configure(read: Configuration): void {
+    const refused = this.mods.loadProblems.filter(({ code }) => code === 'plugin-refused')
+    const configuration = withoutPlugins(read, refused)
+    this.loaded = { ...this.loaded, configuration }
+    this.classic.reconfigure(configuration)
+    for (const name of Object.keys(this.#servers)) delete this.#servers[name]
+    Object.assign(this.#servers, configuration.mcpServers)
   }
 
   /** Undefined for a subagent that the host never announced. */
@@ -126,11 +140,13 @@ export class Conversation {
 
   async close(): Promise<void> {
     this.#closing.abort(new Error('The session has ended.'))
-    await Promise.all([this.mods?.close(), this.classic.close(), this.nouns.close(), this.#mcp.close()])
+    // The mods go first, or they would hear their timers and waits fail.
+    await this.mods?.close()
+    await Promise.all([this.classic.close(), this.nouns.close(), this.#mcp.close()])
     for (const { transcript } of [this.main, ...this.subagents.values()]) transcript.remove()
   }
 
-  #notify(notice: Notice): void {
+  notify(notice: Notice): void {
     const { onNotice } = this.host
     if (onNotice) tell('onNotice', this.report, () => onNotice(notice, this.#session))
     else
@@ -151,7 +167,7 @@ export class Conversation {
       callMcpTool: (server, tool, input, signal) => this.#mcp.call(server, tool, input, signal),
       failsClosed: handler => failsClosed(failClosed, handler.plugin),
       report: this.report,
-      onMessage: (plugin, text) => this.#notify({ kind: 'message', plugin, text }),
+      onMessage: (plugin, text) => this.notify({ kind: 'message', plugin, text }),
       onBackground: ({ context, wake }) => {
         this.#inbox.push(...context)
         if (wake !== undefined) this.wake({ text: wake, context: [] })
@@ -172,7 +188,7 @@ export class Conversation {
       model: this.host.model,
       tools: this.host.tools ?? [],
       mcp: this.#mcp,
-      onNotice: this.host.onNotice && (notice => this.#notify(notice)),
+      onNotice: this.host.onNotice && (notice => this.notify(notice)),
       report: this.report,
       messages: agentId => this.loopOf(agentId)?.transcript.read(),
       get cwd() {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Definer } from '../config/frontmatter.ts'
+import { problem } from '../events/problem.ts'
 import { raiseClassic, reasonOf, refuses } from './classic.ts'
 import type { Conversation } from './conversation.ts'
 import { ECHOES } from './echoes.ts'
@@ -74,7 +75,12 @@ async function addOwnHooks(
   agentId?: string,
 ): Promise<() => void> {
   const { loadFrontmatterHooks } = await import('../config/frontmatter.ts')
-  const { handlers, problems } = await loadFrontmatterHooks(conversation.configuration, kind, name)
+  const { handlers, disabled, problems } = await loadFrontmatterHooks(conversation.configuration, kind, name)
   for (const each of problems) conversation.report(each)
+  for (const { handler, why } of disabled) {
+    conversation.report(
+      problem('own-hook-off', handler, `A ${handler.event} hook of ${name} does not run: ${why}`),
+    )
+  }
   return conversation.classic.add(handlers, agentId)
 }

@@ -43,7 +43,7 @@ export async function load(options: EngineOptions & LoadOptions, sandbox: Sandbo
   )
   const compiled = [...programs].map(([plugin, program]): Mod => {
     const { name, id, root, version, tier } = plugin
-    const provided = isJudged ? providesOf(plugin, configuration.handlers) : undefined
+    const provides = isJudged ? providesOf(plugin, configuration.handlers).provides : undefined
     const isClosed = failsClosed(options.failClosed, name)
     return {
       name,
@@ -54,7 +54,7 @@ export async function load(options: EngineOptions & LoadOptions, sandbox: Sandbo
       options: plugin.options,
       failsClosed: isClosed,
       program,
-      ...provided,
+      provides,
     }
   })
   const faults = [...failures, ...(await tryOut(compiled, sandbox, options))]

@@ -29,6 +29,10 @@ export interface EngineOptions {
   readonly trustProject?: boolean | undefined
   /** The project that `discover` looks in. Default: the process's working folder. */
   readonly projectDir?: string | undefined
+  /** Where `discover` looks for managed settings. Default: the platform's place. */
+  readonly managedDir?: string | undefined
+  /** Leaves only the organization's hooks and mods on. Default: false. */
+  readonly safeMode?: boolean | undefined
   readonly host?: Host | undefined
   /** A hook that fails at an event that can refuse, refuses: every hook, or those of the named plugins. */
   readonly failClosed?: boolean | readonly string[] | undefined

@@ -7,7 +7,7 @@ import { Conversation, type Shared } from './conversation.ts'
 import { startSubagent, useSkill } from './delegates.ts'
 import { dispatch, stream } from './dispatch.ts'
 import { beneath } from './flight.ts'
-import type { CommandInfo, ToolInfo } from './host.ts'
+import type { CommandInfo, Notice, ToolInfo } from './host.ts'
 import { isRequired, type Loaded, vocabularyOf } from './load.ts'
 import { listCommands, listTools, runCommand } from './offers.ts'
 import type { SessionOptions } from './options.ts'
@@ -73,12 +73,17 @@ export class HookSession implements Api.Session {
       overrides: overridesOf(host),
       ...vocabularyOf(host),
       report,
+      onNews: (topic, news) =>
+        topic === 'console' && conversation.notify({ ...(news as Notice), kind: topic }),
       onSettled: onRecord && (call => onRecord({ sessionId, startedAt: Date.now() - call.ms, ...call })),
     })
+    const { loadProblems } = conversation.mods
     // A plugin that a judge kept out has been dealt with as intended.
-    const faults = conversation.mods.loadProblems.filter(({ code }) => code !== 'plugin-refused')
+    const faults = loadProblems.filter(({ code }) => code !== 'plugin-refused')
     const fatal = faults.filter(fault => isRequired(loaded.configuration, fault))
     if (fatal.length > 0) throw new LoadError(fatal)
+    for (const each of loadProblems) report(each)
+    conversation.configure(loaded.configuration)
   }
 
   async start(): Promise<void> {
@@ -100,8 +105,7 @@ export class HookSession implements Api.Session {
       const problems = await conversation.mods.reload(mod)
       if (problems.length > 0) return problems
     }
-    conversation.loaded = { ...conversation.loaded, configuration }
-    conversation.classic.reconfigure(configuration)
+    conversation.configure(configuration)
     await this.#workspace.watch()
     return []
   }

@@ -62,7 +62,7 @@ export interface TurnEnd extends Abortable {
 }
 
 export interface SubagentStart extends Abortable {
-  /** The kind of agent, which matchers test. If a loaded plugin or folder defines it, its own hooks hold while it runs. */
+  /** The kind of agent, which matchers test. If a discovered folder defines it, its own hooks hold while it runs. */
   readonly type: string
   /** Default: a new id. */
   readonly id?: string | undefined

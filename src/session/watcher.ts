@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs'
+import { dirname, join, sep } from 'node:path'
 import type { FSWatcher } from 'chokidar'
 
 export type FileEvent = 'add' | 'change' | 'unlink'
@@ -31,7 +33,10 @@ export class Watcher {
   async #add(path: string): Promise<void> {
     const { watch } = await import('chokidar')
     if (this.#isClosed || this.#watchers.has(path)) return
-    const watcher = watch(path, { persistent: false, ignoreInitial: true, awaitWriteFinish: SETTLING })
+    // Given a file that does not exist, chokidar is ready before it watches. Given the folder above, it is not.
+    const ignored = (other: string): boolean => !isWithin(path, other) && !isWithin(other, path)
+    const options = { ignored, persistent: false, ignoreInitial: true, awaitWriteFinish: SETTLING }
+    const watcher = watch(existingFolderAbove(path), options)
     this.#watchers.set(path, watcher)
     for (const event of ['add', 'change', 'unlink'] as const)
       watcher.on(event, file => this.#onEvent(file, event))
@@ -46,4 +51,13 @@ export class Watcher {
     this.#watchers.delete(path)
     await watcher?.close()
   }
+}
+
+function isWithin(path: string, folder: string): boolean {
+  return join(path, sep).startsWith(join(folder, sep))
+}
+
+function existingFolderAbove(path: string): string {
+  const folder = dirname(path)
+  return existsSync(folder) || folder === path ? folder : existingFolderAbove(folder)
 }

@@ -26,6 +26,11 @@ export const SESSION_PROBLEMS = {
     summary: 'A settings file changed, and the session keeps the hooks that it had.',
     fix: 'Correct the file and save it again.',
   },
+  'own-hook-off': {
+    severity: 'warning',
+    summary: "A hook in a skill's or subagent's frontmatter is switched off.",
+    fix: 'Change the setting, or move the hook to where it may run.',
+  },
   'watch-failed': {
     severity: 'error',
     summary: 'A file could not be watched, so FileChanged or ConfigChange may not fire for it.',

@@ -32,6 +32,7 @@ interface Ticket {
   readonly event: string
   readonly input: Fields
   readonly options: DispatchOptions
+  readonly cancel: Cancel
   /** What its core gave, by the number of the arrival. */
   readonly answers: Promise<unknown>[]
 }
@@ -133,6 +134,7 @@ export class RemoteSession implements ModSession {
 
   async close(): Promise<void> {
     this.#isClosed = true
+    for (const { cancel } of this.#tickets.values()) cancel.abort()
     await this.#opening?.catch(() => {})
     const process = this.#connection?.process
     // If the process is gone, so is the world.
@@ -230,7 +232,7 @@ export class RemoteSession implements ModSession {
     const abort = (): void => cancel.abort()
     signal?.throwIfAborted()
     signal?.addEventListener('abort', abort)
-    this.#tickets.set(ticket, { event, input, options, answers })
+    this.#tickets.set(ticket, { event, input, options, cancel, answers })
 
     let reply: ReturnType<EngineSandbox['dispatch']>
     try {
@@ -249,6 +251,7 @@ export class RemoteSession implements ModSession {
       reply = await process.hold(process.peer.ask('dispatch', request, { cancel, sink }))
     } catch (error) {
       signal?.throwIfAborted()
+      if (this.#isClosed) throw new Error('The session has ended.')
       return this.#refuse(event, error, options)
     } finally {
       this.#tickets.delete(ticket)

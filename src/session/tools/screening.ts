@@ -51,8 +51,9 @@ export class Screening {
     const fields = { ...this.#fields, tool_input: first.input }
     const others = await runOthers(this.#conversation, 'PreToolUse', fields, flight)
     const { input, managed } = others.updatedInput ? await this.judge(others.updatedInput, flight) : first
-    const updatedInput = input === given ? null : input
-    return { input, managed, outcome: { ...mergeOutcomes(managed, others), updatedInput } }
+    const outcome = mergeOutcomes(managed, others)
+    const updatedInput = input === given || outcome.blocked ? null : input
+    return { input, managed, outcome: { ...outcome, updatedInput } }
   }
 
   skipOthers(flight: Flight, why: string): void {

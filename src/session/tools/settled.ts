@@ -1,12 +1,13 @@
 import type { Fields } from '../../events/data.ts'
 import type { ContentBlock } from '../../events/model.ts'
 import { problem } from '../../events/problem.ts'
+import { LimitError } from '../../mods/copy.ts'
 import type { Conversation } from '../conversation.ts'
 import type { Flight } from '../flight.ts'
 import { NOWHERE } from '../listeners.ts'
 import { type Bottom, raise, recorded } from '../raise.ts'
 import { stringsIn, textOf } from '../text.ts'
-import { cameBackUnchanged } from './unchanged.ts'
+import { cameBackUnchanged, copyForMods } from './unchanged.ts'
 
 export interface Answered {
   readonly result: unknown
@@ -46,7 +47,7 @@ export async function throughMods(
     return sent
   }
   const final = await recorded(conversation, event, envelope, flight, own =>
-    raise(conversation, event, envelope, own, reply),
+    raise(conversation, event, envelope, own, reply).catch(error => withhold(conversation, replies, error)),
   )
   if (typeof final.deny === 'string') return { deny: final.deny }
 
@@ -59,6 +60,15 @@ export async function throughMods(
     conversation.report(problem('text-not-applied', NOWHERE, message))
   }
   return fromModResult(event, final, kept?.settled, replies.at(-1)?.settled)
+}
+
+/** The tool has run, so a result too large for the mods to check is withheld and the call does not reject. */
+function withhold(conversation: Conversation, replies: readonly Reply[], error: unknown): Fields {
+  const excess = copyForMods(replies.at(-1)?.sent)
+  if (!(excess instanceof LimitError)) throw error
+  const deny = `The tool ran, and its result was withheld. ${excess.message}`
+  conversation.report(problem('event-too-large', NOWHERE, deny))
+  return { deny }
 }
 
 /** What `next` resolves to. As in Claude Code, a refusal from beneath `tool.call` looks like a failed tool. */
