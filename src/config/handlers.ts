@@ -123,6 +123,9 @@ export function readHandlers(tables: readonly Located[], source: HandlerSource, 
   for (const handler of handlers) {
     const why = whyUnsupported(handler)
     if (why) reader.report('handler-type-unsupported', handler, `${why}, so this one never runs.`)
+    if (handler.type === 'command' && handler.command.trim() === '') {
+      reader.report('nothing-declared', handler, 'The command is empty, so it lets everything through.')
+    }
   }
   return handlers.map(handler => ({ ...handler, mayAllow }))
 }

@@ -18,6 +18,7 @@ export interface HookParts {
 export function readHookParts(root: string, declarations: readonly Located[], reader: Reader): HookParts {
   const { files, inline } = gather(root, join('hooks', 'hooks.json'), 'hooks', declarations, reader)
   for (const file of files) {
+    if (file.entries().length === 0) reader.report('nothing-declared', file, 'The hooks file is empty.')
     reportBareEvents(file, reader)
     reader.warnOfTypos(file, ['hooks', 'modules'], 'a hooks file')
   }

@@ -53,9 +53,8 @@ export interface Layer {
 
 /** Every settings file in force, weakest first. */
 export function readLayers(options: LoadOptions, places: Locations | undefined, findings: Findings): Layer[] {
-  // An organization's file that cannot be read must never amount to having no policy.
   const readerFor = (kind: SettingsKind): Reader =>
-    new Reader(findings, { kind, isRequired: kind === 'flag' || kind === 'managed' })
+    new Reader(findings, { kind, isRequired: isDeliberate(kind) })
 
   function found(kind: SettingsKind, file: string): Layer[] {
     const reader = readerFor(kind)
@@ -100,9 +99,18 @@ export function readLayers(options: LoadOptions, places: Locations | undefined, 
   ]
 }
 
+/** Named by the caller or deployed by the organization: a fault in it must not amount to having no policy. */
+function isDeliberate(kind: SettingsKind): boolean {
+  return kind === 'flag' || kind === 'managed'
+}
+
 function toLayers(kind: SettingsKind, root: Located | undefined, reader: Reader): Layer[] {
+  if (!root) return []
   // An empty managed file is no policy, so it must not count as one.
-  if (!root || (kind === 'managed' && root.entries().length === 0)) return []
+  if (root.entries().length === 0) {
+    if (root.file && isDeliberate(kind)) reader.report('nothing-declared', root, 'The file has no settings.')
+    return []
+  }
   reportBareEvents(root, reader)
   reader.warnOfTypos(root, ['hooks', ...Object.keys(SETTINGS)], 'a settings file')
   const settings = Object.entries<Shape<unknown>>(SETTINGS).flatMap(([name, shape]) => {

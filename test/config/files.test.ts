@@ -44,8 +44,8 @@ describe('a file loads, with the right lines, when it is saved', () => {
   })
 })
 
-test('an empty file has no settings', () => {
-  expect(load('')).toMatchObject({ handlers: [], problems: [] })
+test('an empty file loads with a warning', () => {
+  expect(codesOf(load(''))).toEqual(['nothing-declared'])
 })
 
 test('a file in a Windows code page loads, and the misread line is named', () => {

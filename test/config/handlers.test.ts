@@ -53,6 +53,10 @@ test('unknown events and fields are warnings that name the near miss', () => {
   ])
 })
 
+test('an empty command draws a warning', () => {
+  expect(codesOf(load(guard(' ')))).toEqual(['nothing-declared'])
+})
+
 test('notes, and settings that are not about hooks, draw no warning', () => {
   const Stop = [{ id: 'a', description: 'b', hooks: [{ type: 'command', command: 'x', _note: 'c' }] }]
   expect(load({ $schema: 'x', model: 'x', permissions: {}, hooks: { '//': 'd', Stop } }).problems).toEqual([])

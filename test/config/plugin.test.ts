@@ -54,6 +54,12 @@ test('a broken manifest does not hide a broken hooks file', () => {
   ])
 })
 
+test('an empty hooks file draws a warning', () => {
+  expect(codesOf(loadPlugin(makePlugin('p', { files: { 'hooks/hooks.json': '' } })))).toEqual([
+    'nothing-declared',
+  ])
+})
+
 test('a plugin with no mod may have a reserved name', () => {
   expect(commandsOf(loadPlugin(makePlugin('core', guard('x'))))).toEqual(['x'])
 })

@@ -62,6 +62,11 @@ export const CONFIG_PROBLEMS = {
     summary: "A marketplace entry has hooks of its own, which take the place of the plugin's.",
     fix: 'Keep the hooks in one place: the plugin or its marketplace entry.',
   },
+  'nothing-declared': {
+    severity: 'warning',
+    summary: 'A command or a whole file is empty, as a failed save leaves it, so it guards nothing.',
+    fix: 'Fill it in, or remove it.',
+  },
   'invalid-manifest': {
     severity: 'error',
     summary: "A plugin's manifest or hooks file is malformed, so the plugin cannot load in full.",
