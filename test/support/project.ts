@@ -28,7 +28,7 @@ export function makePlugin(name, { register, hooks, manifest, files } = {}) {
   const source = typeof register === 'function' ? `export const register = ${register}\n` : register
   return makeFolder({
     '.claude-plugin/plugin.json': { name, ...manifest },
-    'hooks/hooks.json': { hooks, modules: source && ['./register.js'] },
+    'hooks/hooks.json': { hooks: hooks ?? {}, modules: source && ['./register.js'] },
     ...(source && { 'hooks/register.js': source }),
     ...files,
   })
