@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { type Command, program } from 'commander'
+import { type Command, Option, program } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 
 // Each command's code loads only when it runs, so this file holds names and flags alone.
@@ -61,6 +61,24 @@ program
   .action(async (dir, options) => {
     const { test } = await import('./test.ts')
     process.exitCode = await test(dir, options)
+  })
+
+program
+  .command('check')
+  .description('find what would make a hook silently fail')
+  .argument('[path]', 'a plugin, a marketplace, a project or a settings file', '.')
+  .option('--discover', 'check all that Claude Code would find on this machine, from that project')
+  .option('--probe', "also fire events at the hooks; this runs the plugin's commands")
+  .option('--trust-project', "with --discover and --probe, also run the project's own hooks")
+  .addOption(
+    new Option('--tier <tier>', 'where the mods will be seated').choices(['prepend', 'user', 'append']),
+  )
+  .option('--strict', 'exit 1 on a warning too')
+  .option('--json', 'print { problems, inventory }')
+  .addOption(new Option('--sarif', 'print SARIF 2.1.0').conflicts('json'))
+  .action(async (path, flags) => {
+    const { check } = await import('./check.ts')
+    process.exitCode = await check(path, flags)
   })
 
 void program.parseAsync()

@@ -1,10 +1,11 @@
 import { dirname } from 'node:path'
 import type { Problem } from '../events/problem.ts'
 import { type Component, type ComponentHome, listComponents } from './components.ts'
+import type { Located } from './files/document.ts'
 import { Findings, type Parser, Reader } from './files/reader.ts'
 import { readHandlers } from './handlers.ts'
 import { applySwitches, type SortedHandlers } from './switches.ts'
-import type { Configuration, HandlerSource } from './types.ts'
+import type { Configuration, Handler, HandlerSource } from './types.ts'
 
 export type Definer = 'skill' | 'agent'
 
@@ -38,12 +39,21 @@ export async function loadFrontmatterHooks(
 
   const { file, source } = definition
   const root = reader.optional(file, parseFrontmatter)
-  if (root) reader.warnOfTypos(root, ['hooks'], 'frontmatter')
-  const tables = root ? [root.at('hooks')] : []
-  const handlers = readHandlers(tables, source, reader.named(source.plugin?.name ?? name)).map(handler =>
-    kind === 'agent' && handler.event === 'Stop' ? { ...handler, event: 'SubagentStop' } : handler,
-  )
+  const handlers = handlersInFrontmatter(root, source, reader.named(source.plugin?.name ?? name))
   return { ...applySwitches(configuration.switches, handlers), file, problems: findings.problems }
+}
+
+/** A subagent's Stop is heard as SubagentStop. */
+export function handlersInFrontmatter(
+  root: Located | undefined,
+  source: HandlerSource,
+  reader: Reader,
+): Handler[] {
+  if (!root) return []
+  reader.warnOfTypos(root, ['hooks'], 'frontmatter')
+  return readHandlers([root.at('hooks')], source, reader).map(handler =>
+    source.kind === 'agent' && handler.event === 'Stop' ? { ...handler, event: 'SubagentStop' } : handler,
+  )
 }
 
 /** Strongest first: a project's subagent hides the user's, but the user's skill hides a project's. */

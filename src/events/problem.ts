@@ -1,4 +1,5 @@
 import { CHAIN_PROBLEMS } from './problems/chain.ts'
+import { CHECK_PROBLEMS } from './problems/check.ts'
 import { CLASSIC_PROBLEMS } from './problems/classic.ts'
 import { CONFIG_PROBLEMS } from './problems/config.ts'
 import type { ProblemKind, Severity } from './problems/kind.ts'
@@ -15,6 +16,7 @@ export const PROBLEMS = {
   ...NOUN_PROBLEMS,
   ...UI_PROBLEMS,
   ...SESSION_PROBLEMS,
+  ...CHECK_PROBLEMS,
 }
 
 export type ProblemCode = keyof typeof PROBLEMS
