@@ -26,7 +26,7 @@ export interface Dispatch {
   readonly caller: Task | undefined
   readonly report: Report
   /** Hears what a failed hook threw, which a report has only as text. */
-  readonly onFailure: ((hook: Hook, error: unknown) => void) | undefined
+  readonly onFailure: ((visit: Visit, error: unknown) => void) | undefined
   readonly skipsUsers: boolean
   /** When the time that all its hooks share ends, on the clock of `performance.now`. */
   readonly deadline: number

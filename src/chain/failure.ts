@@ -1,11 +1,18 @@
 import { messageOf } from '../events/data.ts'
-import { type Position, type Problem, problem } from '../events/problem.ts'
+import { type Position, type Problem, type ProblemCode, problem } from '../events/problem.ts'
 import type { Hook, Link } from './hook.ts'
 import { Overrun } from './task.ts'
 import type { Recovery, Visit } from './visit.ts'
 
 /** A plugin handed the chain something that the event does not allow. */
-export class ContractError extends TypeError {}
+export class ContractError extends TypeError {
+  constructor(
+    message: string,
+    readonly code: ProblemCode = 'hook-broke-contract',
+  ) {
+    super(message)
+  }
+}
 
 /** What a plugin's code threw, carried out of its context. */
 export class Thrown extends Error {
@@ -39,7 +46,7 @@ export function failureProblem(visit: Visit, error: unknown): Problem {
   const { site } = visit.hook
   const message = `The ${visit.descent.dispatch.event} hook ${describeFailure(visit, error)}.`
   if (error instanceof Overrun) return problem('hook-timed-out', site, message)
-  if (error instanceof ContractError) return problem('hook-broke-contract', site, message)
+  if (error instanceof ContractError) return problem(error.code, site, message)
   return problem('hook-threw', { ...site, ...(error instanceof Thrown && error.at) }, message)
 }
 

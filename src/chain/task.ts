@@ -34,7 +34,7 @@ export class Task {
   }
 
   /** Which hooks its `$` calls must pass by. */
-  get callers(): Pick<Scope, 'stack' | 'deaf'> {
+  get callers(): Omit<Scope, 'origin'> & Partial<Scope> {
     return { stack: [] }
   }
 

@@ -100,7 +100,6 @@ export class Visit {
     if (cancel.isAborted) throw error
     if (!this.calls.some(call => call.result.state === 'rejected' && call.result.error === error)) {
       this.failure = { error }
-      dispatch.onFailure?.(this.hook, error)
     }
     const wasCalled = this.calls.length > 0
     if (this.lastCall && !this.lastCall.pipe) yield this.lastCall.finish()
@@ -147,6 +146,7 @@ export class Visit {
 
   #stand(recovery: Recovery, value: unknown): unknown {
     this.recovery = recovery
+    if (this.failure) this.descent.dispatch.onFailure?.(this, this.failure.error)
     if (this.failure) this.descent.dispatch.report(failureProblem(this, this.failure.error))
     return value
   }

@@ -9,6 +9,8 @@ export interface Origin {
   readonly plugin: string
   readonly tier: Tier
   readonly pluginId?: string
+  /** The call answers something that the person did, such as a press. */
+  readonly isByPerson?: true
 }
 
 export const ENGINE: Origin = { plugin: 'engine', tier: 'core' }

@@ -4,8 +4,10 @@ import { scheduler } from './scheduler.ts'
 
 const CONSOLE_LEVELS = ['debug', 'error', 'info', 'log', 'trace', 'warn']
 
-/** Adds the globals that need the engine: `console`, whose lines go to `announce`, and timers. */
-export function installGlobals(realm: Realm, announce: (topic: string, news: unknown) => void): void {
+type Announce = (topic: string, news: unknown) => void
+
+/** Adds `console`, whose lines go to `announce`. */
+export function installConsole(realm: Realm, announce: Announce): void {
   const write = realm.expose((...values: unknown[]) => {
     // A custom inspector would be handed the engine's own functions.
     const text = formatWithOptions({ customInspect: false, depth: 6 }, ...values)
@@ -13,7 +15,12 @@ export function installGlobals(realm: Realm, announce: (topic: string, news: unk
   })
   const console = realm.runtime.object()
   for (const level of CONSOLE_LEVELS) console[level] = write
+  realm.define({ console })
+}
 
+/** Adds the globals that need the engine: `console` and timers. */
+export function installGlobals(realm: Realm, announce: Announce): void {
+  installConsole(realm, announce)
   const timers = new Map<unknown, () => void>()
   let lastTimer = 0
   const timer = (repeats: boolean): unknown =>
@@ -33,7 +40,6 @@ export function installGlobals(realm: Realm, announce: (topic: string, news: unk
     timers.delete(id)
   })
   realm.define({
-    console,
     setTimeout: timer(false),
     setInterval: timer(true),
     clearTimeout: clear,

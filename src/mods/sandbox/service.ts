@@ -1,5 +1,5 @@
 import type { Bottom } from '../../chain/dispatch.ts'
-import type { Hook } from '../../chain/hook.ts'
+import type { Hook, Scope } from '../../chain/hook.ts'
 import type { Task } from '../../chain/task.ts'
 import type { Turn } from '../../chain/turn.ts'
 import type { Fields } from '../../events/data.ts'
@@ -20,8 +20,10 @@ export type Method = (instance: Instance, task: Task, args: readonly unknown[]) 
 export interface Service {
   /** The bottom of `$` calls that need not leave the sandbox. */
   readonly answers?: Readonly<Record<string, Bottom>>
-  /** Completes a call's `e` before any hook hears it. A throw rejects the call. */
+  /** Completes a call's `e` before any hook hears it. Each service has its turn, and a throw rejects the call. */
   readonly prepare?: Readonly<Record<string, (e: Fields, caller: Task) => Fields>>
+  /** Hears that a call reached the bottom and was answered there, by whomever. */
+  readonly landed?: Readonly<Record<string, (e: Fields, scope: Scope) => void>>
   /** Narrows which of the hooks on an event hear one dispatch of it. */
   readonly audience?: Readonly<Record<string, (hooks: readonly Hook[], e: Fields) => readonly Hook[]>>
   readonly codecs?: Readonly<Record<string, Codec>>

@@ -1,12 +1,13 @@
 import { Cancel } from '../../chain/cancel.ts'
 import { type Bottom, Descent, type Dispatch } from '../../chain/dispatch.ts'
-import type { Future } from '../../chain/future.ts'
+import { Future } from '../../chain/future.ts'
 import type { Hook, Scope } from '../../chain/hook.ts'
 import { hears, selects } from '../../chain/patterns.ts'
 import type { Sink } from '../../chain/pipe.ts'
 import { stepsOf } from '../../chain/steps.ts'
 import type { Task } from '../../chain/task.ts'
 import { Turn } from '../../chain/turn.ts'
+import type { Visit } from '../../chain/visit.ts'
 import { type Fields, messageOf } from '../../events/data.ts'
 import { METHODS } from '../../events/methods.ts'
 import { ENGINE, TIERS } from '../../events/origin.ts'
@@ -30,7 +31,7 @@ export interface Surroundings extends Pick<ModSessionOptions, 'cwd' | 'overrides
   announce(topic: string, news: unknown): void
   onSettled?: ((call: SettledCall) => void) | undefined
   onHooksChanged?(): void
-  onHookFailed?(hook: Hook, error: unknown): void
+  onHookFailed?(visit: Visit, error: unknown): void
 }
 
 export interface RaiseOptions {
@@ -65,11 +66,11 @@ export class World {
   isClosed = false
   readonly report: Report
   readonly services: readonly Service[]
-  readonly prepare: Merged<'prepare'>
   readonly codecs: Merged<'codecs'>
   readonly methods: Merged<'methods'>
   readonly commands: Merged<'commands'>
   readonly #audience: Merged<'audience'>
+  readonly #landed: Merged<'landed'>
   readonly #answers: Merged<'answers'>
   readonly #hooksByEvent = new Map<string, readonly Hook[]>()
 
@@ -82,7 +83,7 @@ export class World {
     this.services = services.map(create => create(this))
     const merged = <Key extends keyof Service>(key: Key): Merged<Key> =>
       Object.assign(Object.create(null), ...this.services.map(service => service[key]))
-    this.prepare = merged('prepare')
+    this.#landed = merged('landed')
     this.codecs = merged('codecs')
     this.methods = merged('methods')
     this.commands = merged('commands')
@@ -153,6 +154,13 @@ export class World {
     if (isBuilding) throw new Error(`$.${name} cannot be called until engine.create has finished.`)
   }
 
+  prepare(event: string, e: Fields, caller: Task): Fields {
+    return this.services.reduce(
+      (prepared, service) => service.prepare?.[event]?.(prepared, caller) ?? prepared,
+      e,
+    )
+  }
+
   dispatchOf(event: string, input: Fields, options: RaiseOptions): Dispatch {
     const { notes, boundMs } = options
     return {
@@ -213,7 +221,10 @@ export class World {
     const run = this.#methodOf(event)?.run
     if (provider && run) return runProvided(provider, run, input, descent)
     const answer = this.outside.overrides.includes(event) ? undefined : this.#answers[event]
-    return (answer ?? this.outside.serve)(input, descent)
+    const result = Future.of(() => (answer ?? this.outside.serve)(input, descent))
+    const landed = this.#landed[event]
+    if (landed) result.onSettled(({ state }) => state === 'resolved' && landed(input, descent.dispatch.scope))
+    return result
   }
 
   #methodOf(event: string): NounMethod | undefined {

@@ -5,7 +5,9 @@ import { EVENTS } from '../../events/table.ts'
 import { toPlain } from '../../mods/copy.ts'
 import { callerFor } from '../../mods/sandbox/calls.ts'
 import { splitName } from '../../mods/sandbox/noun-table.ts'
+import type { Convert } from '../../mods/sandbox/realm.ts'
 import { scheduler } from '../../mods/sandbox/scheduler.ts'
+import { uiNoun } from '../mount/ui-noun.ts'
 import { completeInput } from './stand-ins.ts'
 import type { TestCase } from './test-case.ts'
 
@@ -23,6 +25,8 @@ export function engineDollar(test: TestCase): object {
     $[noun] ??= realm.runtime.object()
     $[noun][method] = realm.expose((input: unknown) => raise(test, event, input))
   }
+  const run = (work: () => unknown, convert?: Convert): Promise<unknown> => act(test, work, convert)
+  Object.assign($.ui as object, uiNoun(test.screen, realm, run))
   return $
 }
 

@@ -12,6 +12,7 @@ import { Registrar } from '../../mods/sandbox/registrar.ts'
 import { scheduler } from '../../mods/sandbox/scheduler.ts'
 import { World } from '../../mods/sandbox/world.ts'
 import { stateService } from '../../nouns/state.ts'
+import { Screen, spoilsDrawing } from '../mount/screen.ts'
 import type { TestError, TestResult } from '../results.ts'
 import { engineDollar } from './engine-dollar.ts'
 import type { DeclaredTest } from './kit.realm.ts'
@@ -28,6 +29,7 @@ export class TestCase {
   readonly self: Instance
   /** Its body's time counts toward the timeout alone. */
   readonly task = new Background()
+  readonly screen = new Screen()
   readonly #registrar: Registrar
   readonly #loader: Loader
   readonly #problems: Problem[] = []
@@ -49,12 +51,13 @@ export class TestCase {
         serve: unanswered,
         report: found => this.#problems.push(found),
         announce: (topic, news) => file.announce(topic, news),
-        onHookFailed: (hook, error) => {
-          if (hook.link === this.self && error instanceof Thrown && error.name === 'AssertionError')
-            this.fail(error)
+        onHookFailed: (visit, error) => {
+          const isOwn = visit.hook.link === this.self
+          const isAssertion = isOwn && error instanceof Thrown && error.name === 'AssertionError'
+          if (isAssertion || spoilsDrawing(visit, error, isOwn)) this.fail(error as Error)
         },
       },
-      [coreService, stateService, standIns],
+      [coreService, stateService, standIns, world => this.screen.attach(world)],
     )
     const mod = {
       name: 'test',
@@ -78,7 +81,6 @@ export class TestCase {
     realm.onRunaway = () =>
       this.#ending.resolve(new Error('The test never yielded, and was stopped. Look for an endless loop.'))
     scheduler.longestJobMs = Math.min(Math.max(timeoutMs, SHORTEST_LIMIT_MS), BUDGETS.hookMs)
-    for (const service of this.world.services) service.equip?.(this.self)
     scheduler.post(realm, this.task, () => this.#callBody())
 
     const ending = yield* this.#ending

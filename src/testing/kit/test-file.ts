@@ -12,6 +12,7 @@ import { installGlobals } from '../../mods/sandbox/globals.ts'
 import { Invocation } from '../../mods/sandbox/invoke.ts'
 import { Realm } from '../../mods/sandbox/realm.ts'
 import { scheduler } from '../../mods/sandbox/scheduler.ts'
+import { jsxOf } from '../../ui/render/jsx.ts'
 import type { Compiled, KitHost, KitSandbox, Subject } from '../protocol.ts'
 import type { TestError } from '../results.ts'
 import type createKit from './kit.realm.ts'
@@ -37,6 +38,7 @@ export class TestFile {
       this.#stray ??= problem
     })
     installGlobals(this.realm, (topic, news) => this.announce(topic, news))
+    jsxOf(this.realm)
   }
 
   announce(topic: string, news: unknown): void {

@@ -10,8 +10,6 @@ export interface ComponentRow {
   readonly isPerPlugin?: true
   /** The component that then orders those parts. */
   readonly list?: string
-  /** Many mods share it, so one that leaves out `next(e)` hides the others. */
-  readonly isShared?: true
 }
 
 const TEXT = ['Box', 'Text']
@@ -32,9 +30,9 @@ const ROWS = {
   TurnDuration: PLAIN,
   InfoNotice: PLAIN,
   Welcome: PLAIN,
-  SessionMode: { isShared: true },
-  PromptHint: { isShared: true },
-  StatusLine: { isShared: true, only: [...TEXT, 'Link'] },
+  SessionMode: PLAIN,
+  PromptHint: PLAIN,
+  StatusLine: { only: [...TEXT, 'Link'] },
   Placeholder: { isOptIn: true, only: [] },
   AbovePrompt: { isPerPlugin: true, list: 'AbovePromptList' },
   AbovePromptList: { isOptIn: true },

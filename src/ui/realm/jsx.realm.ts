@@ -3,7 +3,7 @@ import { flatten } from './children.ts'
 import { ELEMENTS } from './elements.ts'
 
 /** What JSX compiles to. */
-export function h(tag: unknown, props?: Fields | null, ...children: unknown[]): unknown {
+function h(tag: unknown, props?: Fields | null, ...children: unknown[]): unknown {
   const make = typeof tag === 'string' && Object.hasOwn(ELEMENTS, tag) ? ELEMENTS[tag] : tag
   if (typeof make !== 'function') {
     throw new Error(`<${String(tag)}> is not an element. Take elements from $.ui.resolve(e).`)
@@ -11,6 +11,8 @@ export function h(tag: unknown, props?: Fields | null, ...children: unknown[]): 
   return make({ ...props, children: flatten(children) })
 }
 
-export function Fragment({ children }: Fields = {}): Fields {
+function Fragment({ children }: Fields = {}): Fields {
   return { type: 'Box', props: { flexDirection: 'column' }, children: flatten(children) }
 }
+
+export default { h, Fragment, elements: ELEMENTS }

@@ -1,0 +1,3 @@
+throw new Error('boom')
+
+export default function Unreached() {}

@@ -1,0 +1,5 @@
+export const helper = () => 'named'
+
+export function Named(_: unknown, surface: any) {
+  return surface.elements.Text({ children: helper() })
+}
