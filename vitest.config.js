@@ -1,5 +1,9 @@
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
-  test: { include: ['test/**/*.test.{js,ts}'], exclude: ['test/**/fixtures/**'], testTimeout: 60_000 },
+  test: {
+    include: ['test/**/*.test.{js,ts}'],
+    exclude: ['test/**/fixtures/**', 'test/hosts/programs/**'],
+    testTimeout: 60_000,
+  },
 })

@@ -1,0 +1,5 @@
+export { beginHostTool, type HeldHostTool, type HostCall, type HostOutcome, toHostOutcome } from './hold.ts'
+export type { Call, Conversion, RenamedTool, SplitTool, ToolMapping, ToolTable } from './mapping.ts'
+export { toHookResult, toHostText } from './results.ts'
+export { CODEX_TOOLS, GEMINI_TOOLS, PI_TOOLS } from './table.ts'
+export { type Translation, translateCall } from './translate.ts'
