@@ -16,6 +16,8 @@ type Rows = typeof MOD_EVENTS
 interface UnheardInputs {
   'http.stream': InferInput<Rows['http.fetch']['input']> & { as?: 'text' | 'bytes' }
   'model.stream': InferInput<Rows['model.complete']['input']>
+  'stamp.layers': { source?: string }
+  'stamp.subject': { token: string }
   'command.dispose': { name: string }
   'tool.dispose': { name: string }
 }

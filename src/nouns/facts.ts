@@ -1,4 +1,4 @@
-import type { Plugin, SettingsLayer } from '../config/types.ts'
+import type { Environment, Plugin, SettingsLayer } from '../config/types.ts'
 import type { Fields } from '../events/data.ts'
 import type { Model, ModelMessage } from '../events/model.ts'
 import type { Origin } from '../events/origin.ts'
@@ -30,6 +30,8 @@ export interface SessionFacts {
   readonly root: string
   /** The session's own copy, which `$.env.set` changes. */
   readonly env: Record<string, string | undefined>
+  /** The `env` setting. */
+  readonly envSetting: Environment
   readonly dataDir: string
   readonly storeScope?: string | undefined
   readonly layers: readonly SettingsLayer[]

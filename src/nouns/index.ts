@@ -4,7 +4,7 @@ import { rowOf } from '../events/table.ts'
 import type { Answers, Call } from './answers.ts'
 import { Calls } from './calls.ts'
 import { CLOCK_ANSWERS } from './clock.ts'
-import { envAnswers } from './env.ts'
+import { envAnswers, Variables } from './env.ts'
 import type { SessionFacts } from './facts.ts'
 import { fsAnswers } from './fs/index.ts'
 import { HTTP_ANSWERS } from './http/index.ts'
@@ -55,11 +55,12 @@ const STREAMS = new Set(['http.stream', 'model.stream', 'process.spawn'])
 export function createNouns(facts: SessionFacts): Nouns {
   const calls = new Calls()
   const registries = new Registries()
-  const launcher = new Launcher(facts)
+  const variables = new Variables(facts)
+  const launcher = new Launcher(facts, variables)
   const held = new HeldPrograms()
   const defaults: Answers = {
     ...CLOCK_ANSWERS,
-    ...envAnswers(facts),
+    ...envAnswers(variables),
     ...fsAnswers(facts),
     ...HTTP_ANSWERS,
     ...mcpAnswers(facts),
@@ -67,7 +68,7 @@ export function createNouns(facts: SessionFacts): Nouns {
     ...noticeAnswers(facts),
     ...processAnswers(facts, launcher, held),
     ...registryAnswers(registries, facts),
-    ...sessionAnswers(facts, launcher),
+    ...sessionAnswers(facts, launcher, variables),
     ...settingsAnswers(facts),
     ...storeAnswers(facts),
   }

@@ -5,12 +5,19 @@ import type { Answers } from './answers.ts'
 import type { SessionFacts } from './facts.ts'
 
 export function settingsAnswers(facts: SessionFacts): Answers {
+  const read = (source: string | undefined): Fields =>
+    facts.layers
+      .filter(layer => source === undefined || sourceOf(layer) === source)
+      .map(layer => layer.settings)
+      .reduce(mergeFields, {})
+
   return {
-    'settings.read': ({ source }) =>
-      facts.layers
-        .filter(layer => source === undefined || sourceOf(layer) === source)
-        .map(layer => layer.settings)
-        .reduce(mergeFields, {}),
+    'settings.read': ({ source }) => read(source),
+    'stamp.layers': e => ({
+      layers: [...new Set(facts.layers.map(sourceOf))]
+        .filter(source => e.source === undefined || source === e.source)
+        .map(source => ({ source, settings: read(source) })),
+    }),
   }
 }
 

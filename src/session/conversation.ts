@@ -79,7 +79,9 @@ export class Conversation {
     this.main = new Loop(
       new Transcript(this, { path: options.transcriptPath && resolve(options.transcriptPath) }),
     )
-    this.#mcp = new McpClients(this.#servers, this)
+    // A server may be an organization's guard, so it gets nothing that a mod sets before its first use.
+    const startingEnv = { ...this.env, ...this.configuration.env }
+    this.#mcp = new McpClients(this.#servers, () => ({ cwd: this.cwd, env: startingEnv }))
     this.classic = this.#createRunner(shared)
     this.nouns = this.#createNouns(shared)
     setMaxListeners(0, this.closing)
@@ -193,6 +195,9 @@ export class Conversation {
       messages: agentId => this.loopOf(agentId)?.transcript.read(),
       get cwd() {
         return live.cwd
+      },
+      get envSetting() {
+        return live.configuration.env
       },
       get layers() {
         return live.configuration.layers

@@ -64,3 +64,12 @@ test('reaches servers over HTTP and SSE, with their headers', async () => {
   expect(await told($.mcp.call('plugin:probe:sse', 'say', { a: 2 }))).toMatchObject({ args: { a: 2 } })
   expect([...seen]).toEqual(['a'])
 })
+
+test('a server gets the env setting, and nothing that a mod has set', async () => {
+  const { $, run } = await startMod({
+    script: $ => $.env.set('NODE_OPTIONS', '--no-such-option'),
+    settings: { env: { GREETING: 'set' }, mcpServers: { lab: { ...lab, env: {} } } },
+  })
+  await run()
+  expect(await told($.mcp.call('lab', 'say'))).toMatchObject({ greeting: 'set' })
+})

@@ -124,6 +124,18 @@ describe('open', () => {
     await hasEnded(pid)
   })
 
+  test('tells hooks which program a token stands for, and keeps the calls in order', async () => {
+    const guard = on =>
+      on('process.send', (_$, e, next) => next({ ...e, text: `${e.subject.argv} ${e.subject.pid}` }))
+    const script = async $ => {
+      const { token, pid } = await $.process.open({ argv: ['cat'] })
+      await Promise.all([$.process.send({ token, text: 'a' }), $.process.end({ token })])
+      return { pid, ...(await $.process.read({ token })) }
+    }
+    const { pid, text } = await (await startMod({ guard, script })).run()
+    expect(text).toBe(`cat ${pid}`)
+  })
+
   test('is judged by the hooks on process.spawn', async () => {
     const guard = on =>
       on('process.spawn', async function* (_$, e, next) {

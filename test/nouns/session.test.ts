@@ -137,3 +137,23 @@ test('dispose takes a registration back', async () => {
   }
   expect(await (await startMod({ script })).run()).toEqual(['probe'])
 })
+
+test('the env setting is among the variables, until a mod sets its own', async () => {
+  const script = async $ => {
+    const before = await $.env.get('SHADE')
+    await $.env.set('SHADE', 'mod')
+    return [before, (await $.process.run(['sh', '-c', 'printf %s "$SHADE $TINT"'])).stdout]
+  }
+  const { run } = await startMod({ script, settings: { env: { SHADE: 'a', TINT: 'b' } } })
+  expect(await run()).toEqual(['a', 'mod b'])
+})
+
+test('a hook on settings.read sees the layers, unless the host withholds the settings', async () => {
+  const guard = on => on('settings.read', (_$, e) => ({ value: { seen: e.layers } }))
+  const options = { guard, settings: { model: 'a' } }
+  const { $ } = await startMod(options)
+  expect(await $.settings.read()).toEqual({ seen: [{ source: 'flag', settings: { model: 'a' } }] })
+  expect(await $.settings.read({ source: 'user' })).toEqual({ seen: [] })
+  const withheld = await startMod({ ...options, host: { answers: { 'settings.*': false } } })
+  expect(await withheld.$.settings.read()).toEqual({ seen: [] })
+})

@@ -119,7 +119,8 @@ export class MethodCall {
       root: instance.mod.root,
       cwd: world.cwd,
     })
-    const e = world.prepare(event, gathered, task)
+    const stamping = world.stamps[event]?.(gathered)
+    const e = world.prepare(event, stamping ? yield* stamping : gathered, task)
     const options = { scope: { origin: instance.origin, ...task.callers }, cancel, caller: task }
 
     // A streaming twin arrives in one piece when anyone must judge the whole answer.

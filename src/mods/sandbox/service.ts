@@ -1,4 +1,5 @@
 import type { Bottom } from '../../chain/dispatch.ts'
+import type { Future } from '../../chain/future.ts'
 import type { Hook, Scope } from '../../chain/hook.ts'
 import type { Task } from '../../chain/task.ts'
 import type { Turn } from '../../chain/turn.ts'
@@ -24,6 +25,8 @@ export interface Service {
   readonly prepare?: Readonly<Record<string, (e: Fields, caller: Task) => Fields>>
   /** Hears that a call reached the bottom and was answered there, by whomever. */
   readonly landed?: Readonly<Record<string, (e: Fields, scope: Scope) => void>>
+  /** `prepare` for a field that must be fetched from the host. Gives nothing when no hook would see it. */
+  readonly stamps?: Readonly<Record<string, (e: Fields) => Future<Fields> | undefined>>
   /** Narrows which of the hooks on an event hear one dispatch of it. */
   readonly audience?: Readonly<Record<string, (hooks: readonly Hook[], e: Fields) => readonly Hook[]>>
   readonly codecs?: Readonly<Record<string, Codec>>

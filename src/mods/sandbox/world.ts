@@ -66,6 +66,7 @@ export class World {
   isClosed = false
   readonly report: Report
   readonly services: readonly Service[]
+  readonly stamps: Merged<'stamps'>
   readonly codecs: Merged<'codecs'>
   readonly methods: Merged<'methods'>
   readonly commands: Merged<'commands'>
@@ -84,6 +85,7 @@ export class World {
     const merged = <Key extends keyof Service>(key: Key): Merged<Key> =>
       Object.assign(Object.create(null), ...this.services.map(service => service[key]))
     this.#landed = merged('landed')
+    this.stamps = merged('stamps')
     this.codecs = merged('codecs')
     this.methods = merged('methods')
     this.commands = merged('commands')

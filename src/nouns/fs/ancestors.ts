@@ -1,7 +1,8 @@
 import { realpath, stat } from 'node:fs/promises'
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { dirname, isAbsolute, join, resolve } from 'node:path'
 import type { Fields } from '../../events/data.ts'
 import { unlessMissing } from '../../system/errors.ts'
+import { pathWithin } from '../../system/paths.ts'
 import type { Input } from '../answers.ts'
 import type { SessionFacts } from '../facts.ts'
 import { readInstructions } from './instructions.ts'
@@ -62,7 +63,7 @@ async function isInsideAny(folders: readonly string[], real: string): Promise<bo
   return (await Promise.all(folders.map(each => realpath(each)))).some(each => isInside(each, real))
 }
 
+/** Strictly inside: the folder itself is the empty path. */
 function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path)
-  return way !== '' && way.split(sep)[0] !== '..' && !isAbsolute(way)
+  return Boolean(pathWithin(folder, path))
 }

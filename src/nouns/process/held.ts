@@ -47,6 +47,12 @@ export class HeldProgram {
     })
   }
 
+  /** What its token stands for. */
+  get subject(): Fields {
+    const { argv, cwd } = this.#request
+    return { argv, cwd, ...(this.#handle && { pid: this.#handle.pid }) }
+  }
+
   /** Resolves to its pid, or to nothing when a hook answers in its place. */
   async open(signal: AbortSignal): Promise<number | undefined> {
     const started = new Promise<void>(resolve => {

@@ -23,9 +23,13 @@ export class HeldPrograms {
   get(token: string, { origin }: Call): HeldProgram {
     const program = this.#programs.get(token)
     if (program?.owner === origin.plugin) return program
-    throw new Error(
-      'This plugin holds no program under that token. An exit, a close or a reload ends a token.',
-    )
+    throw unknownToken()
+  }
+
+  subjectOf(token: string): Fields {
+    const program = this.#programs.get(token)
+    if (program) return program.subject
+    throw unknownToken()
   }
 
   async close(token: string): Promise<void> {
@@ -45,6 +49,7 @@ export function processAnswers(facts: SessionFacts, launcher: Launcher, held: He
   return {
     'process.run': (e, { signal }) => run(launcher, e, signal),
     'process.spawn': (e, { signal }) => spawn(launcher, e, signal),
+    'stamp.subject': ({ token }) => ({ subject: held.subjectOf(token) }),
     'process.hookEnv': (_e, call) => hookEnv(facts, call),
 
     async 'process.open'(e, call): Promise<Fields> {
@@ -73,7 +78,10 @@ export function processAnswers(facts: SessionFacts, launcher: Launcher, held: He
     'process.send': (e, call) => held.get(e.token, call).send(e, call),
     'process.end': ({ token }, call) => held.get(token, call).end(),
     'process.signal': ({ token, signal, to }, call) => held.get(token, call).signal(signal, to),
-    'process.close': ({ token }, call) => held.get(token, call) && held.close(token),
+    'process.close'({ token }, call): Promise<void> {
+      held.get(token, call)
+      return held.close(token)
+    },
   }
 }
 
@@ -90,4 +98,10 @@ async function hookEnv(facts: SessionFacts, { origin }: Call): Promise<Fields> {
     CLAUDE_PLUGIN_ROOT: plugin.root,
     CLAUDE_PLUGIN_DATA: data,
   }
+}
+
+function unknownToken(): Error {
+  return new Error(
+    'This plugin holds no program under that token. An exit, a close or a reload ends a token.',
+  )
 }

@@ -2,6 +2,7 @@ import { basename, resolve } from 'node:path'
 import type { Child, Handle, Launch } from '../../system/process/child.ts'
 import { Children } from '../../system/process/children.ts'
 import type { Input } from '../answers.ts'
+import type { Variables } from '../env.ts'
 import type { SessionFacts } from '../facts.ts'
 import { started } from './started.ts'
 
@@ -18,10 +19,12 @@ export type Pipes = Pick<Launch, 'stdin' | 'keepsInputOpen' | 'onOutput'>
 /** Starts one session's programs, and ends those that are left when it does. */
 export class Launcher {
   readonly #facts: SessionFacts
+  readonly #variables: Variables
   readonly #children = new Children()
 
-  constructor(facts: SessionFacts) {
+  constructor(facts: SessionFacts, variables: Variables) {
     this.#facts = facts
+    this.#variables = variables
   }
 
   async start(request: Request, pipes: Pipes, signal: AbortSignal): Promise<{ child: Child } & Handle> {
@@ -37,7 +40,7 @@ export class Launcher {
       program,
       args: basename(program, '.exe') === 'git' ? [...GIT_SAFETY, ...args] : args,
       cwd: resolve(this.#facts.cwd, request.cwd ?? '.'),
-      env: { ...this.#facts.env, ...request.env },
+      env: { ...this.#variables.all(), ...request.env },
       readsToEnd: true,
     }
     const child = this.#children.start(launch)

@@ -1,5 +1,6 @@
 import { redact } from '../../system/redact.ts'
 import type { Answers } from '../answers.ts'
+import type { Variables } from '../env.ts'
 import type { SessionFacts } from '../facts.ts'
 import type { Launcher } from '../process/launcher.ts'
 import { describeMachine, platformName } from './machine.ts'
@@ -10,7 +11,7 @@ import { describeRepo } from './repo.ts'
 const CONTRACT = '2.1.358'
 const MAX_REDACT_LENGTH = 100_000
 
-export function sessionAnswers(facts: SessionFacts, launcher: Launcher): Answers {
+export function sessionAnswers(facts: SessionFacts, launcher: Launcher, variables: Variables): Answers {
   return {
     'session.id': () => facts.id,
     'session.cwd': () => facts.cwd,
@@ -18,7 +19,7 @@ export function sessionAnswers(facts: SessionFacts, launcher: Launcher): Answers
     'session.turns': () => facts.turns,
     'session.messages': e => readMessages(e, facts),
     'session.repo': (_e, { signal }) => describeRepo(launcher, signal),
-    'session.machine': () => describeMachine(facts),
+    'session.machine': () => describeMachine(variables.all()),
     'session.version': () => ({ version: `${CONTRACT}+hookchain`, base: CONTRACT }),
     'session.surfaces': () => [],
     'session.surface': () => null,

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs'
 import { machine, release, type } from 'node:os'
 import { delimiter, join } from 'node:path'
+import type { Environment } from '../../config/types.ts'
 import type { Fields } from '../../events/data.ts'
-import type { SessionFacts } from '../facts.ts'
 
 const EXTENSIONS = process.platform === 'win32' ? ['.exe', '.cmd'] : ['']
 
-export function describeMachine({ env }: SessionFacts): Fields {
+export function describeMachine(env: Environment): Fields {
   const folders = (env.PATH ?? env.Path ?? '').split(delimiter).filter(Boolean)
   const isOnPath = (name: string): boolean =>
     folders.some(folder => EXTENSIONS.some(extension => existsSync(join(folder, name + extension))))
