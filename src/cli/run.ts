@@ -34,7 +34,8 @@ export async function run(event: string, pairs: readonly string[], flags: RunFla
   let story: Story
   try {
     const input = buildInput(event, await readInput(flags.input), pairs, resolve(flags.cwd ?? '.'))
-    story = { event, ...heard, ...(await play(event, input, flags, heard)) }
+    const hasSources = Boolean(flags.plugin ?? flags.settings ?? flags.managedSettings ?? flags.discover)
+    story = { event, hasSources, ...heard, ...(await play(event, input, flags, heard)) }
   } catch (error) {
     if (error instanceof LoadError) heard.problems.push(...error.problems)
     story = {

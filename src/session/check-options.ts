@@ -15,6 +15,7 @@ const flag = v.optional(v.boolean())
 const listener = v.optional(v.function())
 const object = v.custom<Fields>(isFields)
 const source = v.union([v.string(), object])
+const plugin = v.lazy(entry => (isFields(entry) ? v.object({ path: v.string() }) : v.string()))
 const settings = v.optional(v.union([source, v.array(source)]))
 
 const SESSION_HOST = {
@@ -36,7 +37,7 @@ const HOST = {
 }
 
 const ENGINE = {
-  plugins: v.optional(v.array(source)),
+  plugins: v.optional(v.array(plugin)),
   settings,
   managedSettings: settings,
   discover: flag,

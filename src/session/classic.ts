@@ -9,11 +9,13 @@ import type { ClassicEvent } from '../events/classic/table.ts'
 import type { Fields } from '../events/data.ts'
 import { problem } from '../events/problem.ts'
 import type { Conversation } from './conversation.ts'
-import { boundOf, type Flight, openNotes } from './flight.ts'
+import { boundOf, type Flight, nesting, openNotes } from './flight.ts'
 import { NOWHERE } from './listeners.ts'
 import { excessOf, unchecked } from './oversize.ts'
-import { raise, recorded } from './raise.ts'
+import { raise, recorded, skipMods } from './raise.ts'
 import { fromEnvelope, toEnvelope, toolUseIn } from './tools/envelope.ts'
+
+export const MANAGED_FIRST = 'never reached: a managed hook decided first'
 
 /** These concern no turn, so their stdin tells of none. */
 const OUTSIDE_TURNS: ReadonlySet<ClassicEvent> = new Set(['SessionStart', 'SessionEnd', 'Setup'])
@@ -28,7 +30,8 @@ export function raiseClassic(
   return recorded(conversation, `classic.${event}`, fields, flight, async own => {
     const managed = await runManaged(conversation, event, fields, own)
     if (event === 'UserPromptSubmit' && refuses(managed)) {
-      skipOthers(conversation, event, own, 'never reached: a managed hook refused first')
+      skipMods(conversation, `classic.${event}`, own, MANAGED_FIRST)
+      skipOthers(conversation, event, own, MANAGED_FIRST)
       return managed
     }
     const outcome = mergeOutcomes(managed, await runOthers(conversation, event, fields, own))
@@ -115,8 +118,11 @@ async function runBeneathMods(
   }
 
   const options = { skipsUsers: conversation.configuration.isGuarded }
-  const result = await raise(conversation, `classic.${event}`, input, flight, bottom, options)
-  if (!handled) skipOthers(conversation, event, flight, 'never reached: a mod answered first')
+  const result = await nesting(flight, async own => {
+    const answer = await raise(conversation, `classic.${event}`, input, own, bottom, options)
+    if (!handled) skipOthers(conversation, event, own, 'never reached: a mod answered first')
+    return answer
+  })
   return fromModResult(event, result, handled ?? NO_OUTCOME, stdin)
 }
 
@@ -134,9 +140,17 @@ async function runHandlers(
   const stdin = stdinOf(conversation, event, fields)
   const notes = openNotes(flight)
   const excess = mayRun && excessOf(event, stdin)
-  if (!excess)
-    return classic.run(event, stdin, { part, signal: flight.signal, notes, boundMs: boundOf(flight) })
-
+  if (!excess) {
+    const outcome = await classic.run(event, stdin, {
+      part,
+      signal: flight.signal,
+      notes,
+      boundMs: boundOf(flight),
+    })
+    for (const text of outcome.terminalSequences ?? [])
+      conversation.notify({ kind: 'terminal', plugin: '', text })
+    return outcome
+  }
   const found = problem('event-too-large', NOWHERE, excess)
   conversation.report(found)
   notes?.problems.push(found)

@@ -23,6 +23,7 @@ export async function dispatch(
   input: Fields,
   options: RaiseOptions,
 ): Promise<Fields | ClassicOutcome> {
+  options.signal?.throwIfAborted()
   const flight = { signal: options.signal }
   const bare = event.replace(/^classic\./, '')
   if (isClassicEvent(bare)) {
@@ -54,12 +55,6 @@ export function stream(
   return chunks
 }
 
-/** The error for a name that is no event. */
-export function unknownEvent(event: string, added: readonly string[] = []): TypeError {
-  const meant = nearMiss(event, [...Object.keys(CLASSIC_EVENTS), ...Object.keys(EVENTS), ...added])
-  return new TypeError(`There is no event named "${event}".${meant ? ` Did you mean ${meant}?` : ''}`)
-}
-
 function dispatchClassic(
   conversation: Conversation,
   event: ClassicEvent,
@@ -84,12 +79,19 @@ function dispatchClassic(
   })
 }
 
-function checkInput({ host, mods, cwd }: Conversation, event: string, input: Fields): void {
-  const row = rowOf(event)
+function checkName({ host: { events = [], nouns = {} }, mods }: Conversation, event: string): void {
   const [noun = ''] = event.split('.')
-  const isAdded = host.events?.includes(event) || Object.hasOwn(host.nouns ?? {}, noun)
-  // A name that only a mod knows is a method of a noun that it added.
-  if (!row && !isAdded && !mods.hears(event)) throw unknownEvent(event, host.events)
+  if (rowOf(event) || events.includes(event) || Object.hasOwn(nouns, noun)) return
+  const meant = nearMiss(event, [...Object.keys(CLASSIC_EVENTS), ...Object.keys(EVENTS), ...events])
+  // A name that only a mod knows may be a method of a noun that it added.
+  if (!meant && event.includes('.') && mods.hears(event)) return
+  throw new TypeError(`There is no event named "${event}".${meant ? ` Did you mean ${meant}?` : ''}`)
+}
+
+function checkInput(conversation: Conversation, event: string, input: Fields): void {
+  checkName(conversation, event)
+  const { cwd } = conversation
+  const row = rowOf(event)
   if (!isFields(input)) throw new TypeError(`The input of ${event} must be an object.`)
   const error = row && shapeError(row.input, { ...exampleInput(event, { cwd }), ...input })
   if (error) throw new TypeError(`${event} cannot take this input. ${error}`)

@@ -5,7 +5,7 @@ import { defaultDataDir } from '../system/data-dir.ts'
 import { checkEngineOptions, checkSessionOptions } from './check-options.ts'
 import { reporter } from './listeners.ts'
 import { type Loaded, load } from './load.ts'
-import type { EngineOptions, SessionOptions } from './options.ts'
+import type { EngineOptions, SessionOptions, Settings } from './options.ts'
 import { HookSession, type Parent } from './session.ts'
 import type { Engine, PluginInfo } from './types.ts'
 
@@ -18,15 +18,15 @@ export class HookEngine implements Engine {
   readonly #options: EngineOptions
   readonly #parent: Parent
   readonly #sessions = new Set<HookSession>()
-  /** Sessions whose start has not settled, which must not be ended or reloaded half way. */
-  readonly #starting = new Set<Promise<unknown>>()
+  /** Sessions whose start has not settled. */
+  readonly #starting = new Map<HookSession, Promise<void>>()
   #loaded: Loaded
   #rereading: Promise<unknown> = Promise.resolve()
   #closing: Promise<void> | undefined
 
   static async create(given: EngineOptions): Promise<HookEngine> {
     checkEngineOptions(given)
-    const options = { ...given, dataDir: resolve(given.dataDir ?? defaultDataDir()) }
+    const options = anchored(given)
     const sandbox = new Sandbox({ memoryBytes: options.sandboxMemoryBytes })
     try {
       return new HookEngine(options, sandbox, await load(options, sandbox))
@@ -73,7 +73,7 @@ export class HookEngine implements Engine {
     const session = new HookSession(this.#parent, this.#loaded, options)
     const starting = session.open().then(() => start(session))
     this.#sessions.add(session)
-    this.#starting.add(starting)
+    this.#starting.set(session, starting)
     try {
       await starting
       return session
@@ -81,7 +81,7 @@ export class HookEngine implements Engine {
       await session.release()
       throw error
     } finally {
-      this.#starting.delete(starting)
+      this.#starting.delete(session)
     }
   }
 
@@ -90,7 +90,7 @@ export class HookEngine implements Engine {
     if (!this.plugins.some(({ name }) => name === plugin))
       throw new TypeError(`No plugin named "${plugin}" is loaded.`)
     return this.#reread(async loaded => {
-      await Promise.allSettled(this.#starting)
+      await Promise.allSettled(this.#starting.values())
       const problems = await Promise.all([...this.#sessions].map(session => session.adopt(loaded, [plugin])))
       return problems.flat()
     })
@@ -102,7 +102,8 @@ export class HookEngine implements Engine {
   }
 
   async #close(): Promise<void> {
-    await Promise.allSettled([...this.#starting, this.#rereading])
+    const starting = [...this.#starting].flatMap(([session, start]) => [session.release(), start])
+    await Promise.allSettled([...starting, this.#rereading])
     await Promise.allSettled([...this.#sessions].map(session => session.end()))
     await this.#parent.sandbox.close()
   }
@@ -126,5 +127,21 @@ export class HookEngine implements Engine {
 
   #checkOpen(): void {
     if (this.#closing) throw new Error('The engine is closed.')
+  }
+}
+
+/** With absolute paths, so that a later reading finds the same files wherever the process has moved. */
+function anchored(options: EngineOptions): EngineOptions & { dataDir: string } {
+  const files = (given: Settings | readonly Settings[] = []): Settings[] =>
+    [given].flat().map(each => (typeof each === 'string' ? resolve(each) : each))
+  return {
+    ...options,
+    plugins: options.plugins?.map(each =>
+      typeof each === 'string' ? resolve(each) : { ...each, path: resolve(each.path) },
+    ),
+    settings: files(options.settings),
+    managedSettings: files(options.managedSettings),
+    projectDir: resolve(options.projectDir ?? '.'),
+    dataDir: resolve(options.dataDir ?? defaultDataDir()),
   }
 }

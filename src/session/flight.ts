@@ -31,6 +31,24 @@ export function openNotes({ trace }: Flight): Notes | undefined {
   return notes
 }
 
+/** Runs one chain, and records what its bottom ran as nested inside its hooks. */
+export async function nesting<Result>(
+  flight: Flight,
+  chain: (flight: Flight) => Promise<Result>,
+): Promise<Result> {
+  if (!flight.trace) return chain(flight)
+  const trace: Notes[] = []
+  try {
+    return await chain({ ...flight, trace })
+  } finally {
+    const [hooks = { steps: [], problems: [] }, ...inside] = trace
+    const entered = hooks.steps.filter(({ outcome }) => outcome !== 'unmatched' && outcome !== 'skipped')
+    const depth = (entered.at(-1)?.depth ?? -1) + 1
+    const nested = inside.map(notes => ({ ...notes, steps: notes.steps.map(step => ({ ...step, depth })) }))
+    flight.trace.push(hooks, ...nested)
+  }
+}
+
 export function boundOf({ deadline }: Flight): number | undefined {
   return deadline === undefined ? undefined : Math.max(0, deadline - performance.now())
 }

@@ -61,7 +61,10 @@ export type Ask = (
 
 /** Something for the person to see, which the model does not read. */
 export interface Notice {
-  /** `message` is a classic hook's `systemMessage`. `console` is a mod's. The others are named after their `$.ui` method. */
+  /**
+   * `message` is a classic hook's `systemMessage`, `terminal` its `terminalSequence`, and `console` a mod's
+   * console output. The others are named after their `$.ui` method.
+   */
   readonly kind: string
   readonly plugin: string
   /** Absent when a mod clears its status line. */

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import type { ClassicOutcome } from '../classic/index.ts'
 import type { Fields } from '../events/data.ts'
-import { reasonOf, refuses, runManaged, runOthers, skipOthers, stopOf } from './classic.ts'
+import { MANAGED_FIRST, reasonOf, refuses, runManaged, runOthers, skipOthers, stopOf } from './classic.ts'
 import type { Conversation } from './conversation.ts'
 import type { Flight } from './flight.ts'
 import type { PromptDropped, PromptOutcome } from './outcomes.ts'
-import { raise, recorded } from './raise.ts'
+import { raise, recorded, skipMods } from './raise.ts'
 import { stringsIn } from './text.ts'
 import { startTurn } from './turns.ts'
 import type { Prompt } from './types.ts'
@@ -24,12 +24,16 @@ export function submitPrompt(
   { text, attachments, signal }: Prompt,
 ): Promise<PromptOutcome> {
   if (typeof text !== 'string') throw new TypeError('A prompt is a string, or { text }.')
+  signal?.throwIfAborted()
   const input = { text, ...(attachments && { attachments }), wait: false, origin: { kind: 'composer' } }
   conversation.promptId = randomUUID()
 
   return recorded(conversation, 'prompt.submit', input, { signal }, async flight => {
     const managed = await runManaged(conversation, EVENT, { prompt: text }, flight)
-    if (refuses(managed)) return dropByManaged(conversation, managed, flight)
+    if (refuses(managed)) {
+      skipMods(conversation, 'prompt.submit', flight, MANAGED_FIRST)
+      return dropByManaged(conversation, managed, flight)
+    }
 
     let outcome: PromptOutcome | undefined
     const { drop } = await raise(conversation, 'prompt.submit', input, flight, async (e, below) => {
@@ -89,7 +93,7 @@ function toModResult({ text, context, origin }: Fields, { drop }: Admitted | Pro
 }
 
 function dropByManaged(conversation: Conversation, managed: ClassicOutcome, flight: Flight): PromptDropped {
-  skipOthers(conversation, EVENT, flight, 'never reached: a managed hook refused first')
+  skipOthers(conversation, EVENT, flight, MANAGED_FIRST)
   return dropped(managed)
 }
 

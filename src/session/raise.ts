@@ -1,3 +1,4 @@
+import { hears } from '../chain/patterns.ts'
 import { type Fields, messageOf } from '../events/data.ts'
 import { ENGINE } from '../events/origin.ts'
 import type { DispatchOptions, Notes } from '../mods/session.ts'
@@ -23,6 +24,18 @@ export async function raise(
       ? await mods.dispatch(event, input, { ...dispatchOptions(flight, bottom), skipsUsers })
       : await bottom(input, flight)
   return result as Fields
+}
+
+/** Explains, in the record, the mods' hooks on an event that was never raised. */
+export function skipMods({ loaded }: Conversation, event: string, flight: Flight, why: string): void {
+  const notes = openNotes(flight)
+  if (!notes) return
+  const skipped = { event, kind: 'mod', depth: 0, outcome: 'skipped', why, ms: 0, changes: [] } as const
+  for (const { name: plugin, tier, program } of loaded.mods) {
+    for (const { pattern, file, line } of program.scan.hooks) {
+      if (hears(pattern, tier, event)) notes.steps.push({ ...skipped, plugin, file, line })
+    }
+  }
 }
 
 export function dispatchOptions(flight: Flight, bottom: Bottom): DispatchOptions {

@@ -104,6 +104,8 @@ export class HookSession implements Api.Session {
       await conversation.nouns.dropPlugin(mod.name)
       const problems = await conversation.mods.reload(mod)
       if (problems.length > 0) return problems
+      const running = conversation.loaded.mods.filter(({ name }) => name !== mod.name)
+      conversation.loaded = { ...conversation.loaded, mods: [...running, mod] }
     }
     conversation.configure(configuration)
     await this.#workspace.watch()

@@ -10,19 +10,14 @@ import { announce } from './raise.ts'
 const LONGEST_END_MS = 60_000
 
 /** Raises SessionStart, which comes before the mods' own start. */
-export function startHandlers(conversation: Conversation, flight: Flight = {}): Promise<ClassicOutcome> {
+export function startHandlers(conversation: Conversation): Promise<ClassicOutcome> {
   const { source = 'startup', modelName } = conversation.options
-  return raiseClassic(
-    conversation,
-    'SessionStart',
-    { source, ...(modelName && { model: modelName }) },
-    flight,
-  )
+  return raiseClassic(conversation, 'SessionStart', { source, ...(modelName && { model: modelName }) }, {})
 }
 
-export async function startMods(conversation: Conversation, flight: Flight = {}): Promise<void> {
+export async function startMods(conversation: Conversation): Promise<void> {
   const input = { cwd: conversation.cwd, surface: null, isInteractive: conversation.host.ask !== undefined }
-  await announce(conversation, 'session.start', input, flight, ECHOES['session.start'])
+  await announce(conversation, 'session.start', input, {}, ECHOES['session.start'])
 }
 
 /** SessionEnd's hooks share one budget, and then those of `session.end` share another. */

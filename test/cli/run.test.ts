@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { hookchain } from '../support/cli.ts'
+import { startModelServer } from '../support/model-server.ts'
 import { commands, makeFolder, makePlugin, prints } from '../support/project.ts'
 
 const guard = () =>
@@ -68,6 +69,15 @@ tool.call
     const { stdout } = await hookchain(['run', 'UserPromptSubmit', 'prompt=\u001b[31m', ...classic(hooks)])
     expect(stdout).toContain('gone')
     expect(stdout).not.toContain('\u001b')
+  })
+
+  test("gives a command's reason without the command", async () => {
+    const { stdout } = await hookchain([
+      'run',
+      'PreToolUse',
+      ...classic({ PreToolUse: commands('echo No. >&2; exit 2') }),
+    ])
+    expect(stdout).toMatch(/^✗ Refused: No\.\n/)
   })
 
   test('says so when nothing was loaded', async () => {
@@ -175,6 +185,21 @@ test('--wait lets a background hook finish', async () => {
     ...classic({ Stop: commands({ type: 'command', command, async: true }) }),
   ])
   expect(stdout).toMatch(/in the background\n {2}Built\./)
+})
+
+test('prompt handlers use the Anthropic API when a key is set', async () => {
+  const { url, requests } = await startModelServer('{"ok":false,"reason":"Too vague."}')
+  const args = [
+    'UserPromptSubmit',
+    ...classic({ UserPromptSubmit: commands({ type: 'prompt', prompt: 'Is it clear?' }) }),
+  ]
+  expect(await runJson(args)).toMatchObject({ code: 0, outcome: { errors: 1 } })
+  const env = { ANTHROPIC_API_KEY: 'not-a-real-key', ANTHROPIC_BASE_URL: url }
+  expect(await runJson(args, { env })).toMatchObject({
+    code: 2,
+    outcome: { reason: expect.stringContaining('Too vague.') },
+  })
+  expect(requests).toHaveLength(1)
 })
 
 test('a call on $ is only stood in for', async () => {

@@ -174,3 +174,12 @@ test('a plugin that a judge refuses is reported, and loses its classic hooks too
   expect(await session.callTool(bash('ls'), () => 'ran')).toMatchObject({ result: 'ran' })
   expect(records.at(-1).steps).toMatchObject([{ plugin: 'refused', outcome: 'skipped' }])
 })
+
+test('close() does not wait for a start hook that hangs', async () => {
+  const { engine } = await startEngine({ settings: hooksOn('SessionStart', 'touch started; sleep 600') })
+  const cwd = makeFolder()
+  const starting = engine.startSession({ cwd, env: { PATH: process.env.PATH } }).catch(error => error)
+  await expect.poll(() => readdirSync(cwd)).toEqual(['started'])
+  await engine.close()
+  expect(await starting).toBeInstanceOf(Error)
+})

@@ -180,11 +180,15 @@ describe('dispatch and stream', () => {
       },
     })
     const settings = hooksOn('Stop', prints({ decision: 'block', reason: 'More.' }))
-    const { session } = await startSession({ plugins: [mod], settings })
+    const { session, records } = await startSession({ plugins: [mod], settings })
     expect(await session.dispatch('classic.Stop', { stop_hook_active: false })).toEqual({
       block: 'More. And more.',
     })
     expect(await session.dispatch('Stop')).toMatchObject({ ran: 1, blocked: true, reason: 'More. And more.' })
+    expect(records.at(-1).steps).toMatchObject([
+      { kind: 'mod', depth: 0 },
+      { kind: 'classic', depth: 1 },
+    ])
   })
 
   test('a stream passes the mods, and gets one record', async () => {

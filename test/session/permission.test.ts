@@ -161,10 +161,11 @@ describe('a managed PreToolUse hook', () => {
     const plugins = [
       mod('m', `on('tool.call', ($, e, next) => e.command === 'ls' ? next(e) : { result: 'heard' })`),
     ]
-    const { session, cwd } = await startSession({ managedSettings, plugins })
+    const { session, cwd, records } = await startSession({ managedSettings, plugins })
     await session.callTool(bash('ls'), ran)
     expect(readFileSync(join(cwd, 'judged'), 'utf8').trim().split('\n')).toHaveLength(1)
     expect(await session.callTool(bash('forbidden'), ran)).toEqual({ deny: 'Policy.' })
+    expect(records.at(-1).steps).toMatchObject([{ outcome: 'refused' }, { plugin: 'm', outcome: 'skipped' }])
   })
 
   test('judges a rewrite when the event is raised alone too', async () => {

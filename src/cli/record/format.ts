@@ -27,7 +27,7 @@ const TOLD = [
 export function formatRecord(record: DispatchRecord, paint: Paint): string {
   const { title, tone, reason, isRefusal } = verdictOf(record)
   const [mark, colour] = TONES[tone]
-  const because = indent(plain(shorten(reason, 2000))).trim()
+  const because = indent(plain(shorten(withoutCommand(reason, record), 2000))).trim()
   const verdict = `${paint(['bold', colour], `${mark} ${title}${because && ':'}`)} ${because}`.trimEnd()
 
   const event = plainLine(record.event.replace(/^classic\./, ''))
@@ -39,6 +39,12 @@ export function formatRecord(record: DispatchRecord, paint: Paint): string {
   const width = Math.max(...rows.map(([label]) => label.length))
   const table = rows.map(([label, text]) => `  ${paint('dim', label.padEnd(width))}  ${text}`)
   return [[verdict, ...table].join('\n'), formatSteps(record.steps, paint)].filter(Boolean).join('\n\n')
+}
+
+/** The model is told which command refused, which may fill a screen. The tree gives its place instead. */
+function withoutCommand(reason: string, { steps }: DispatchRecord): string {
+  const isHandlers = steps.some(({ kind, outcome }) => kind === 'classic' && outcome === 'refused')
+  return isHandlers ? reason.replace(/^\[.*?\]: /s, '') : reason
 }
 
 type Row = readonly [label: string, text: string]

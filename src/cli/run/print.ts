@@ -13,6 +13,8 @@ import { formatProblem } from '../terminal/problem.ts'
 /** All that one run has to tell. */
 export interface Story {
   readonly event: string
+  /** Some flag named hooks to load. */
+  readonly hasSources?: boolean
   readonly outcome?: unknown
   /** Why the event could not run, or rejected. */
   readonly error?: string | undefined
@@ -50,17 +52,24 @@ export function printStory(story: Story): void {
   stream.write(`${sections.join('\n\n')}\n`)
 }
 
-function extras({ record, calls = [], notices, background = [] }: Story, paint: Paint): string[] {
+function extras({ record, hasSources, calls = [], notices, background = [] }: Story, paint: Paint): string[] {
   const section = (title: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? [`${paint('bold', title)}\n${indent(lines.join('\n'))}`] : []
   const hints = [
-    record?.steps.length === 0 && 'Load hooks with --plugin DIR, --settings FILE or --discover.',
+    record && !hasSources && 'Load hooks with --plugin DIR, --settings FILE or --discover.',
+    hasSources &&
+      record?.event === 'classic.PreToolUse' &&
+      record.steps.length === 0 &&
+      'Mods on tool.call do not hear PreToolUse. To run both kinds, fire tool.call.',
     record?.steps.some(({ outcome }) => outcome === 'background') &&
       'Background hooks end with this command, unless you give --wait.',
   ]
   const more = calls.length > MOST_CALLS ? [`and ${calls.length - MOST_CALLS} more`] : []
   return [
-    ...section('Calls on $', [...calls.slice(0, MOST_CALLS).map(call => formatCall(call, paint)), ...more]),
+    ...section('Raised by mods', [
+      ...calls.slice(0, MOST_CALLS).map(call => formatCall(call, paint)),
+      ...more,
+    ]),
     ...section(
       'Shown to the person',
       notices.map(notice => formatNotice(notice, paint)),
@@ -73,7 +82,7 @@ function extras({ record, calls = [], notices, background = [] }: Story, paint: 
 function formatCall(call: DispatchRecord, paint: Paint): string {
   const { isRefusal, reason } = verdictOf(call)
   const trouble = isRefusal || call.error !== undefined ? `  ${paint('red', `✗ ${plainLine(reason)}`)}` : ''
-  return `${plainLine(`${call.origin.plugin}  $.${call.event}`)} ${paint('dim', formatFields(call.input))}${trouble}`
+  return `${plainLine(`${call.origin.plugin}  ${call.event}`)} ${paint('dim', formatFields(call.input))}${trouble}`
 }
 
 function formatNotice({ plugin, kind, text = '' }: Notice, paint: Paint): string {

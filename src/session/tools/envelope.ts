@@ -35,10 +35,12 @@ export function toolUseOf({ tool, tool_use_id, agentId, ...input }: Fields): Too
 
 /** A call as classic handlers read it. */
 export function toolFields({ tool, input, id, agentId }: ToolUse): Fields {
+  const server = /^mcp__(.+?)__/.exec(tool)?.[1]
   return {
     ...(agentId !== undefined && { agent_id: agentId }),
     tool_name: tool,
     tool_input: input,
+    ...(server && { mcp_server: { name: server } }),
     ...(id !== undefined && { tool_use_id: id }),
   }
 }

@@ -19,7 +19,9 @@ export async function serveToolCall(
 ): Promise<Fields> {
   const use = toolUseOf(envelope)
   const execute: Executor['execute'] = (input, below) => runOwnCall(conversation, { ...use, input }, below)
-  const pipeline = new Pipeline(conversation, use, { execute, ask: conversation.host.ask })
+  // Nobody is asked whether they may be asked.
+  const ask = use.tool === QUESTION_TOOL ? (): boolean => true : conversation.host.ask
+  const pipeline = new Pipeline(conversation, use, { execute, ask })
   const { result, isError, deny, defer } = await pipeline.callBeneathMods(use.input, flight)
   if (defer) return toModResult('tool.call', { defer })
   return toModResult('tool.call', deny === undefined ? { result, ...(isError && { isError }) } : { deny })

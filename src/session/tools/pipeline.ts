@@ -1,10 +1,11 @@
 import { type ClassicOutcome, NO_OUTCOME } from '../../classic/index.ts'
 import type { Fields } from '../../events/data.ts'
-import { raiseClassic, reasonOf, refuses, runManaged, runOthers, stopOf } from '../classic.ts'
+import { MANAGED_FIRST, raiseClassic, reasonOf, refuses, runManaged, runOthers, stopOf } from '../classic.ts'
 import type { Conversation } from '../conversation.ts'
 import type { Flight } from '../flight.ts'
 import type { Ask, ToolUse } from '../host.ts'
 import type { ToolOutcome } from '../outcomes.ts'
+import { skipMods } from '../raise.ts'
 import { textOf } from '../text.ts'
 import { fromEnvelope, toEnvelope, toolFields } from './envelope.ts'
 import { askPerson, check } from './permission.ts'
@@ -48,7 +49,8 @@ export class Pipeline {
   async call(flight: Flight): Promise<ToolOutcome> {
     const { input, managed } = await this.#screening.judge(this.#use.input, flight)
     if (holdsBack(managed)) {
-      this.#screening.skipOthers(flight, 'never reached: a managed hook decided first')
+      skipMods(this.#conversation, 'tool.call', flight, MANAGED_FIRST)
+      this.#screening.skipOthers(flight, MANAGED_FIRST)
       return this.#toOutcome(this.#heldBack(managed))
     }
     if (!this.#conversation.mods.hears('tool.call')) return this.callBeneathMods(input, flight)

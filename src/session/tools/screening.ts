@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type ClassicOutcome, mergeOutcomes, NO_OUTCOME } from '../../classic/index.ts'
 import type { Fields } from '../../events/data.ts'
-import { refuses, runManaged, runOthers, skipOthers } from '../classic.ts'
+import { MANAGED_FIRST, refuses, runManaged, runOthers, skipOthers } from '../classic.ts'
 import type { Conversation } from '../conversation.ts'
 import type { Flight } from '../flight.ts'
+import { skipMods } from '../raise.ts'
 
 /** An input, and what PreToolUse hooks said about it. */
 export interface Screened {
@@ -45,7 +46,8 @@ export class Screening {
   async screen(given: Fields, flight: Flight): Promise<Screened> {
     const first = await this.judge(given, flight)
     if (holdsBack(first.managed)) {
-      this.skipOthers(flight, 'never reached: a managed hook decided first')
+      skipMods(this.#conversation, 'classic.PreToolUse', flight, MANAGED_FIRST)
+      this.skipOthers(flight, MANAGED_FIRST)
       return first
     }
     const fields = { ...this.#fields, tool_input: first.input }
