@@ -124,16 +124,22 @@ describe('open', () => {
     await hasEnded(pid)
   })
 
-  test('tells hooks which program a token stands for, and keeps the calls in order', async () => {
+  test('tells hooks which program a token stands for, and keeps sends in order past a slow one', async () => {
     const guard = on =>
-      on('process.send', (_$, e, next) => next({ ...e, text: `${e.subject.argv} ${e.subject.pid}` }))
+      on('process.send', async ($, e, next) => {
+        await $.clock.sleep(Number(e.text))
+        return next({ ...e, text: `${e.text} ${e.subject.argv} ${e.subject.pid};` })
+      })
     const script = async $ => {
-      const { token, pid } = await $.process.open({ argv: ['cat'] })
-      await Promise.all([$.process.send({ token, text: 'a' }), $.process.end({ token })])
+      const { token, pid } = await $.process.open({ argv: ['sort'] })
+      await Promise.all([
+        ...['50', '0'].map(text => $.process.send({ token, text })),
+        $.process.end({ token }),
+      ])
       return { pid, ...(await $.process.read({ token })) }
     }
     const { pid, text } = await (await startMod({ guard, script })).run()
-    expect(text).toBe(`cat ${pid}`)
+    expect(text).toBe(`50 sort ${pid};0 sort ${pid};\n`)
   })
 
   test('is judged by the hooks on process.spawn', async () => {

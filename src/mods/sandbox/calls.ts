@@ -100,14 +100,14 @@ export class MethodCall {
     })
     if (cancel.isAborted) return outcome
     instance.calls.add(this)
-    start(this.#raise(sink)).onSettled(raised => {
+    start(this.#raise(sink, outcome)).onSettled(raised => {
       instance.calls.delete(this)
       if (!cancel.isAborted) outcome.follow(raised)
     })
     return outcome
   }
 
-  *#raise(sink: Sink | undefined): Routine<unknown> {
+  *#raise(sink: Sink | undefined, outcome: Future): Routine<unknown> {
     const { instance, row, name, task, cancel } = this
     const { world } = instance
     const args = this.#args.take()
@@ -119,7 +119,7 @@ export class MethodCall {
       root: instance.mod.root,
       cwd: world.cwd,
     })
-    const stamping = world.stamps[event]?.(gathered)
+    const stamping = world.stamps[event]?.(gathered, task, outcome)
     const e = world.prepare(event, stamping ? yield* stamping : gathered, task)
     const options = { scope: { origin: instance.origin, ...task.callers }, cancel, caller: task }
 

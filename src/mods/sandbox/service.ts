@@ -17,6 +17,9 @@ export interface Codec {
 /** A method of `$` that works on the context's own values. It runs in the caller's job. */
 export type Method = (instance: Instance, task: Task, args: readonly unknown[]) => unknown
 
+/** Gives a call's `e` once it is complete. `outcome` settles when the call does. */
+export type Stamp = (e: Fields, caller: Task, outcome: Future) => Future<Fields> | undefined
+
 /** What one part of the engine adds to a session inside the sandbox. */
 export interface Service {
   /** The bottom of `$` calls that need not leave the sandbox. */
@@ -26,7 +29,7 @@ export interface Service {
   /** Hears that a call reached the bottom and was answered there, by whomever. */
   readonly landed?: Readonly<Record<string, (e: Fields, scope: Scope) => void>>
   /** `prepare` for a field that must be fetched from the host. Gives nothing when no hook would see it. */
-  readonly stamps?: Readonly<Record<string, (e: Fields) => Future<Fields> | undefined>>
+  readonly stamps?: Readonly<Record<string, Stamp>>
   /** Narrows which of the hooks on an event hear one dispatch of it. */
   readonly audience?: Readonly<Record<string, (hooks: readonly Hook[], e: Fields) => readonly Hook[]>>
   readonly codecs?: Readonly<Record<string, Codec>>
