@@ -35,7 +35,7 @@ rmSync('dist', { recursive: true, force: true })
 export default defineConfig([
   {
     ...common,
-    input: { index: 'src/index.ts' },
+    input: { index: 'src/index.ts', audit: 'src/hosts/audit/index.ts' },
     external,
     output: { dir: 'dist', chunkFileNames: '[name]-[hash].js' },
   },

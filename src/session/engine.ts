@@ -4,10 +4,10 @@ import { Sandbox } from '../mods/host/sandbox.ts'
 import { defaultDataDir } from '../system/data-dir.ts'
 import { checkEngineOptions, checkSessionOptions } from './check-options.ts'
 import { reporter } from './listeners.ts'
-import { type Loaded, load } from './load.ts'
+import { hooksOf, type Loaded, load } from './load.ts'
 import type { EngineOptions, SessionOptions, Settings } from './options.ts'
 import { HookSession, type Parent } from './session.ts'
-import type { Engine, PluginInfo } from './types.ts'
+import type { Engine, HookInfo, PluginInfo } from './types.ts'
 
 /** Loads plugins and settings. Rejects with a `LoadError`, listing every problem, if one that it names cannot load. */
 export function createEngine(options: EngineOptions = {}): Promise<Engine> {
@@ -57,6 +57,10 @@ export class HookEngine implements Engine {
       version,
       tier,
     }))
+  }
+
+  get hooks(): HookInfo[] {
+    return hooksOf(this.#loaded)
   }
 
   startSession(options: SessionOptions): Promise<HookSession> {

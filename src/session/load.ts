@@ -8,6 +8,7 @@ import type { Sandbox } from '../mods/host/sandbox.ts'
 import type { Mod, Program } from '../mods/program.ts'
 import { NOWHERE } from './listeners.ts'
 import type { EngineOptions } from './options.ts'
+import type { HookInfo } from './types.ts'
 
 /** One reading of everything on disk. */
 export interface Loaded {
@@ -66,6 +67,24 @@ export async function load(options: EngineOptions & LoadOptions, sandbox: Sandbo
 
   const mods = compiled.filter(({ name }) => !faults.some(({ plugin }) => plugin === name))
   return { configuration, mods, problems: [...configuration.problems, ...faults] }
+}
+
+export function hooksOf({ mods, configuration }: Loaded): HookInfo[] {
+  const ofMods = mods.flatMap(({ name: plugin, program }) =>
+    program.scan.hooks.map(
+      ({ pattern: event, file, line }): HookInfo => ({ kind: 'mod', plugin, event, file, line }),
+    ),
+  )
+  const handlers = configuration.handlers.map(
+    ({ plugin, event, file, line }): HookInfo => ({
+      kind: 'classic',
+      plugin,
+      event: `classic.${event}`,
+      file,
+      line,
+    }),
+  )
+  return [...ofMods, ...handlers]
 }
 
 /** True when the problem is with a plugin that the caller or the organization named. */

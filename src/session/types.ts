@@ -3,6 +3,7 @@ import type { ClassicEvent } from '../events/classic/table.ts'
 import type { Fields } from '../events/data.ts'
 import type { PluginTier } from '../events/origin.ts'
 import type { Problem } from '../events/problem.ts'
+import type { Step } from '../events/record.ts'
 import type { EventName, InputOf, ResultOf } from '../events/types/index.ts'
 import type { HookStream } from '../mods/session.ts'
 import type { Answer, Ask, CommandInfo, ToolInfo } from './host.ts'
@@ -170,10 +171,18 @@ export interface PluginInfo {
   readonly tier: PluginTier
 }
 
+/** A mod's `on` call, or a classic handler. */
+export interface HookInfo extends Pick<Step, 'kind' | 'plugin' | 'file' | 'line'> {
+  /** The event, or the pattern that a mod gave. A classic handler's starts with `classic.`. */
+  readonly event: string
+}
+
 /** What was loaded and compiled. One engine serves any number of sessions. */
 export interface Engine {
   /** In load order. */
   readonly plugins: readonly PluginInfo[]
+  /** Every hook that is switched on, but for those of skills and subagents. */
+  readonly hooks: readonly HookInfo[]
   startSession(options: SessionOptions): Promise<Session>
   /**
    * Reads one plugin again and swaps it into every session; calls in flight finish on the old version.

@@ -37,6 +37,13 @@ export function redact(text: string): string {
   return PATTERNS.reduce((masked, pattern) => masked.replace(pattern, mask), text)
 }
 
+const SECRET_FIELD = new RegExp(`(?:${SECRET_NAME}|authorization|cookie)$`, 'i')
+
+/** `redact` for the value of a named field, which the name alone may show to be a secret. */
+export function redactField(name: string, text: string): string {
+  return SECRET_FIELD.test(name) ? MASK : redact(text)
+}
+
 function mask(match: string, kept: string): string {
   const [, quote = ''] = /^(["']).*\1$/s.exec(match.slice(kept.length)) ?? []
   return `${kept}${quote}${MASK}${quote}`

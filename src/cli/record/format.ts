@@ -1,12 +1,12 @@
 import { type Fields, isFields } from '../../events/data.ts'
 import type { DispatchRecord } from '../../events/record.ts'
+import { verdictOf } from '../../events/verdict.ts'
 import { stringsIn } from '../../session/text.ts'
 import { indent } from '../terminal/layout.ts'
 import type { Paint } from '../terminal/paint.ts'
 import { plain, plainLine } from '../terminal/plain.ts'
 import { brief, formatFields, formatMs, shorten } from './brief.ts'
 import { formatSteps } from './tree.ts'
-import { verdictOf } from './verdict.ts'
 
 const TONES = { good: ['✓', 'green'], bad: ['✗', 'red'], unsure: ['!', 'yellow'] } as const
 

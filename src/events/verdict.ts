@@ -1,6 +1,6 @@
-import { type Fields, isFields } from '../../events/data.ts'
-import type { DispatchRecord } from '../../events/record.ts'
-import { rowOf } from '../../events/table.ts'
+import { type Fields, isFields } from './data.ts'
+import type { DispatchRecord } from './record.ts'
+import { rowOf } from './table.ts'
 
 export interface Verdict {
   readonly title: string
