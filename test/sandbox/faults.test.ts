@@ -75,6 +75,16 @@ describe('a mod that never yields', () => {
     expect((await held).deny).toContain('both could not judge')
   })
 
+  test('in a repeating timer is stopped once and for all', async () => {
+    const ticking = faulty('$.clock.every(1, () => { for (;;); }); return next(e)')
+    const { session, problems } = await startSession({ plugins: [ticking, guard()] })
+    await bash(session, 'fault')
+    await vi.waitFor(() => expect(problems).not.toEqual([]), 20_000)
+    await sleep(100)
+    expect(await bash(session, 'risky')).toEqual({ deny: 'guarded' })
+    expect(problems).toMatchObject([{ code: 'background-failed', plugin: 'faulty' }])
+  })
+
   test('meets a limit when it starts calls without end', async () => {
     const { session, problems } = await startSession({
       plugins: [faulty('for (;;) $.state.get({ plugin: "a", key: "b" })')],

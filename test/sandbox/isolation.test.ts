@@ -31,7 +31,7 @@ test('all that a hook is handed belongs to its own context', async () => {
 
 test("a call on $ stops its own hook's clock, even when another event woke it", async () => {
   const register = on => {
-    let gate
+    let gate = null
     on('prompt.edit', async ($, e) => {
       gate ??= $.clock.sleep(5)
       await gate

@@ -66,21 +66,18 @@ function timer(name: string, repeats: boolean): Method {
     METHODS[name]?.gather([ms], { plugin: mod.name, tier: mod.tier, root: mod.root, cwd: world.cwd })
 
     const task = new Background(instance.name)
-    let isCancelled = false
     let call = new MethodCall(instance, task, name, [ms])
     const wait = (): void =>
       call.run().onSettled(({ state, error }) => {
         if (state === 'rejected') return call.reportFailure(error)
-        realm.runDetached(task, () => isCancelled || callback())
+        realm.runDetached(task, () => task.signal.isAborted || callback())
         call = new MethodCall(instance, task, name, [ms])
-        if (repeats) scheduler.enqueue(() => scheduler.enqueue(() => isCancelled || wait()))
+        if (repeats) scheduler.enqueue(() => scheduler.enqueue(() => task.signal.isAborted || wait()))
       })
     scheduler.enqueue(wait)
 
-    const cancel = realm.expose(() => {
-      isCancelled = true
-      scheduler.enqueue(() => call.cancel.abort())
-    })
+    task.signal.onAbort(() => scheduler.enqueue(() => call.cancel.abort()))
+    const cancel = realm.expose(() => task.signal.abort())
     return Object.freeze(Object.assign(realm.runtime.object(), { cancel }))
   }
 }

@@ -23,26 +23,28 @@ export function installGlobals(realm: Realm, announce: Announce): void {
   installConsole(realm, announce)
   const timers = new Map<unknown, () => void>()
   let lastTimer = 0
+  const clear = (id: unknown): void => {
+    timers.get(id)?.()
+    timers.delete(id)
+  }
   const timer = (repeats: boolean): unknown =>
     realm.expose((callback: (...args: unknown[]) => unknown, ms: unknown, ...args: unknown[]) => {
       const id = ++lastTimer
       const delayMs = Math.max(1, Number(ms) || 0)
+      const task = new Background()
+      task.signal.onAbort(() => clear(id))
       const fire = (): void => {
         if (repeats && !realm.isClosed) timers.set(id, scheduler.after(delayMs, fire))
         else timers.delete(id)
-        realm.runDetached(new Background(), () => callback(...args))
+        realm.runDetached(task, () => callback(...args))
       }
       timers.set(id, scheduler.after(delayMs, fire))
       return id
     })
-  const clear = realm.expose((id: unknown) => {
-    timers.get(id)?.()
-    timers.delete(id)
-  })
   realm.define({
     setTimeout: timer(false),
     setInterval: timer(true),
-    clearTimeout: clear,
-    clearInterval: clear,
+    clearTimeout: realm.expose(clear),
+    clearInterval: realm.expose(clear),
   })
 }

@@ -34,7 +34,7 @@ export class Invocation {
   /** Calls `listener` if the function is still running well after its signal aborted. */
   onLinger(listener: () => void): void {
     this.task.signal.onAbort(() => {
-      if (!this.realm.running.has(this.task)) return
+      if (this.task.isOver && !this.realm.running.has(this.task)) return
       scheduler.after(BUDGETS.lingerMs, () => this.realm.running.delete(this.task) && listener())
     })
   }

@@ -202,6 +202,8 @@ export class Realm implements Place {
     if (task.isOver) this.onRunaway()
     for (const other of this.running) other.isStranded = true
     const stalled = [...this.running].filter(other => !other.isWaiting)
+    // Aborting its signal also ends a timer, which would otherwise stall everyone again each period.
+    task.signal.abort()
     task.expire(now)
     for (const other of stalled) other.expire(now, 'was lost when other code of its plugin had to be stopped')
   }

@@ -7,6 +7,8 @@ import { runWithin } from './time-limit.ts'
 const WINDOW_MS = 50
 /** A job that holds the thread for longer gives that time back to the tasks that were waiting. */
 const HOG_MS = 10
+/** A plugin that loops in the background never lets the queue empty, so nobody waits longer for that. */
+const LONGEST_IDLE_WAIT_MS = 500
 
 /** A context that jobs run in. */
 export interface Place {
@@ -54,6 +56,7 @@ class Scheduler {
   /** Tasks whose clocks run while they wait, with the time at which each runs out. */
   readonly #parked = new Map<Task, number>()
   #now = 0
+  #idleAt = 0
 
   /** Queues the engine's own work. Code that a plugin calls must do no more, as it can be cut off anywhere. */
   enqueue(work: () => void): void {
@@ -75,7 +78,7 @@ class Scheduler {
   /** Settles when all that can run without outside help has run. */
   idle(): Future<void> {
     const idle = new Future<void>()
-    this.#whenIdle.push(() => idle.resolve())
+    if (this.#whenIdle.push(() => idle.resolve()) === 1) this.#idleAt = this.#now + LONGEST_IDLE_WAIT_MS
     return idle
   }
 
@@ -95,8 +98,10 @@ class Scheduler {
 
   /** Never returns to Node for longer than a tick. */
   run(port: Port): void {
-    this.#queue.push(...this.#afterTick.splice(0))
     const startedAt = performance.now()
+    const overdue = startedAt > this.#idleAt ? this.#whenIdle.splice(0) : []
+    this.#queue = [...this.#queue.slice(this.#head), ...this.#afterTick.splice(0), ...overdue]
+    this.#head = 0
     const limitMs = this.longestJobMs
     const isDone = runWithin(limitMs + 2 * WINDOW_MS, () =>
       this.#runWindow(port, startedAt + WINDOW_MS, limitMs),
@@ -107,6 +112,7 @@ class Scheduler {
   }
 
   #runWindow(port: Port, closesAt: number, limitMs: number): void {
+    let hasRunPlugin = false
     for (;;) {
       port.read()
       this.#now = performance.now()
@@ -115,6 +121,7 @@ class Scheduler {
         if (!job) break
         if (typeof job === 'function') job()
         else if (!job.place.isClosed) this.#runJob(job, port, limitMs)
+        hasRunPlugin ||= typeof job !== 'function'
         this.#now = performance.now()
       }
       const nextDueMs = this.#fireTimers()
@@ -122,8 +129,10 @@ class Scheduler {
       if (limitMs !== this.longestJobMs || (!isBusy && this.#afterTick.length > 0)) return
       if (isBusy && this.#now < closesAt) continue
       port.mark(undefined)
+      // Node reports a plugin's unhandled rejections only between windows, so it wakes for the end of this one.
+      const restMs = hasRunPlugin ? Math.min(nextDueMs, closesAt - this.#now) : nextDueMs
       // Even with work in hand it asks for input, or a busy plugin could keep every other event out.
-      port.wait(isBusy ? 0 : nextDueMs)
+      port.wait(isBusy ? 0 : Math.max(restMs, 0))
       if (performance.now() >= closesAt) return
     }
   }

@@ -82,7 +82,7 @@ export function serveSessions(services: readonly ServiceFactory[]): void {
   function* close(session: number): Routine {
     // A rejection that a mod left unhandled is reported while there is still someone to hear it.
     yield* scheduler.tick()
-    yield* scheduler.idle()
+    yield* scheduler.tick()
     loaders.get(session)?.close()
     loaders.delete(session)
   }
