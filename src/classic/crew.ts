@@ -96,7 +96,10 @@ export class Crew {
       notice: finding => findings.push(finding),
     }
     this.#jobs.add(job)
-    void job.reply.then(() => this.#jobs.delete(job))
+    void job.reply.then(reply => {
+      this.#jobs.delete(job)
+      resources.options.onReply?.(reply)
+    })
     if (ahead) await ahead.reply
     const startedAt = performance.now()
     startTask(task, boundMs)

@@ -3,6 +3,7 @@ import type { Fields } from '../events/data.ts'
 import type { ContentBlock, Model, ModelMessage, ModelTool } from '../events/model.ts'
 import type { Problem, Report } from '../events/problem.ts'
 import type { Step } from '../events/record.ts'
+import type { Reply } from './handlers/reply.ts'
 
 /** A tool for `agent` handlers. */
 export interface AgentTool extends ModelTool {
@@ -42,6 +43,8 @@ export interface RunnerOptions {
   /** Hears each `systemMessage`. */
   onMessage(plugin: string, text: string): void
   onBackground(result: BackgroundResult): void
+  /** Hears what each handler did, before it is read. */
+  readonly onReply?: ((reply: Reply) => void) | undefined
 }
 
 /** The organization's handlers, or all the rest. */

@@ -6,11 +6,11 @@ import type { DispatchRecord } from '../events/record.ts'
 import { verdictOf } from '../events/verdict.ts'
 import { HookEngine } from '../session/engine.ts'
 import type { Notice } from '../session/host.ts'
+import { fire } from '../session/rehearsal/fire.ts'
+import { toolResult } from '../session/rehearsal/stand-ins.ts'
 import type { HookSession } from '../session/session.ts'
-import { fire } from './run/fire.ts'
 import { buildInput, parseValue, readInput } from './run/input.ts'
 import { printJson, printStory, type Story } from './run/print.ts'
-import { toolResult } from './run/stand-ins.ts'
 import { engineOptions, type SourceFlags } from './sources.ts'
 
 export interface RunFlags extends SourceFlags {

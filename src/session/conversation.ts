@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { setMaxListeners } from 'node:events'
 import { resolve } from 'node:path'
-import { ClassicRunner } from '../classic/index.ts'
+import { ClassicRunner, type RunnerOptions } from '../classic/index.ts'
 import type { Configuration } from '../config/types.ts'
 import type { Fields } from '../events/data.ts'
 import { ENGINE } from '../events/origin.ts'
@@ -24,6 +24,7 @@ import type { Session } from './types.ts'
 export interface Shared extends Pick<EngineOptions, 'host' | 'failClosed' | 'onRecord'> {
   readonly dataDir: string
   readonly report: Report
+  readonly onReply?: RunnerOptions['onReply']
 }
 
 /** The state of one session, and the services that its hooks reach. The lifecycle's steps are functions of it. */
@@ -157,7 +158,7 @@ export class Conversation {
       )
   }
 
-  #createRunner({ dataDir, failClosed }: Shared): ClassicRunner {
+  #createRunner({ dataDir, failClosed, onReply }: Shared): ClassicRunner {
     return new ClassicRunner({
       sessionId: this.id,
       projectDir: this.root,
@@ -169,6 +170,7 @@ export class Conversation {
       callMcpTool: (server, tool, input, signal) => this.#mcp.call(server, tool, input, signal),
       failsClosed: handler => failsClosed(failClosed, handler.plugin),
       report: this.report,
+      onReply,
       onMessage: (plugin, text) => this.notify({ kind: 'message', plugin, text }),
       onBackground: ({ context, wake }) => {
         this.#inbox.push(...context)

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import type { Configuration } from '../config/types.ts'
 import { describeProblem, LoadError, type Problem, type Report } from '../events/problem.ts'
 import { Sandbox } from '../mods/host/sandbox.ts'
 import { defaultDataDir } from '../system/data-dir.ts'
@@ -14,6 +15,12 @@ export function createEngine(options: EngineOptions = {}): Promise<Engine> {
   return HookEngine.create(options)
 }
 
+/** For the commands that try hooks apart from their surroundings. */
+export interface Instruments extends Pick<Parent, 'onReply'> {
+  /** Changes which handlers and servers the engine starts with. */
+  select?(configuration: Configuration): Configuration
+}
+
 export class HookEngine implements Engine {
   readonly #options: EngineOptions
   readonly #parent: Parent
@@ -24,19 +31,25 @@ export class HookEngine implements Engine {
   #rereading: Promise<unknown> = Promise.resolve()
   #closing: Promise<void> | undefined
 
-  static async create(given: EngineOptions): Promise<HookEngine> {
+  static async create(given: EngineOptions, { select, onReply }: Instruments = {}): Promise<HookEngine> {
     checkEngineOptions(given)
     const options = anchored(given)
     const sandbox = new Sandbox({ memoryBytes: options.sandboxMemoryBytes })
     try {
-      return new HookEngine(options, sandbox, await load(options, sandbox))
+      const loaded = await load(options, sandbox)
+      const configuration = select?.(loaded.configuration) ?? loaded.configuration
+      return new HookEngine({ ...options, onReply }, sandbox, { ...loaded, configuration })
     } catch (error) {
       await sandbox.close()
       throw error
     }
   }
 
-  private constructor(options: EngineOptions & { dataDir: string }, sandbox: Sandbox, loaded: Loaded) {
+  private constructor(
+    options: EngineOptions & Pick<Parent, 'dataDir' | 'onReply'>,
+    sandbox: Sandbox,
+    loaded: Loaded,
+  ) {
     const report: Report = reporter(options.onProblem)
     this.#options = options
     this.#loaded = loaded

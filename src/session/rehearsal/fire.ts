@@ -1,7 +1,7 @@
 import type { Fields } from '../../events/data.ts'
 import { rowOf } from '../../events/table.ts'
-import { toolUseOf } from '../../session/tools/envelope.ts'
-import type { Session } from '../../session/types.ts'
+import { toolUseOf } from '../tools/envelope.ts'
+import type { Session } from '../types.ts'
 import { standIn, toolResult } from './stand-ins.ts'
 
 /** At these the bottom is hookchain's own, and does nothing outside the hooks. */
