@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
+import { buildInput } from '../../src/cli/run/input.ts'
 import { shapeError } from '../../src/events/shape.ts'
 import { MOD_EVENTS } from '../../src/events/table.ts'
-import { buildInput } from '../../src/session/rehearsal/input.ts'
 import { standIn } from '../../src/session/rehearsal/stand-ins.ts'
 
 // A tool stands in at tool.call, only loading raises the next two, and vcs events need --result.
