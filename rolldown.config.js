@@ -2,6 +2,7 @@ import { readdirSync, rmSync } from 'node:fs'
 import { basename } from 'node:path'
 import { defineConfig } from 'rolldown'
 import manifest from './package.json' with { type: 'json' }
+import { bytecode } from './scripts/build/bytecode.js'
 import { licenses } from './scripts/build/licenses.js'
 
 // Loading one chunk is far quicker than resolving a package, and every command starts with these.
@@ -28,7 +29,7 @@ const common = {
   transform: { target: 'node20' },
 }
 
-const COMMON_JS = { format: 'cjs', strict: true }
+const COMMON_JS = { format: 'cjs', strict: true, minify: { compress: false, mangle: false } }
 
 rmSync('dist', { recursive: true, force: true })
 
@@ -46,11 +47,22 @@ export default defineConfig([
     external,
     output: { ...COMMON_JS, dir: 'dist', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
   },
-  // The main module of a sandbox process.
+  {
+    ...common,
+    input: 'src/mods/sandbox/launch.ts',
+    output: { ...COMMON_JS, file: 'dist/sandbox/launch.cjs' },
+  },
+  // The main module of a sandbox process, as the function that the launcher calls.
   ...entries('.sandbox.ts').map(([name, input]) => ({
     ...common,
     input,
-    output: { ...COMMON_JS, file: `dist/sandbox/${name}.cjs` },
+    plugins: [...common.plugins, bytecode],
+    output: {
+      ...COMMON_JS,
+      file: `dist/sandbox/${name}.cjs`,
+      postBanner: '(function (require, __dirname) {',
+      postFooter: '})',
+    },
   })),
   // A script that runs inside a mod's context. It evaluates to the file's default export.
   ...entries('.realm.ts').map(([name, input]) => ({

@@ -52,14 +52,18 @@ export class SandboxProcess<Ours extends Methods<Ours>, Theirs extends Methods<T
     readonly memoryBytes: number = LIMITS.sandboxMemoryBytes,
   ) {
     const main = fileURLToPath(new URL(`sandbox/${name}.cjs`, import.meta.url))
-    const child = spawn(process.execPath, [...flagsFor(dirname(main), memoryBytes), main], {
-      env: {},
-      cwd: dirname(main),
-      stdio: ['pipe', 'pipe', 'pipe', this.#marker],
-      // Out of the terminal's process group, so Ctrl-C reaches the host alone. It ends when its input does.
-      detached: true,
-      windowsHide: true,
-    })
+    const child = spawn(
+      process.execPath,
+      [...flagsFor(dirname(main), memoryBytes), join(dirname(main), 'launch.cjs'), main],
+      {
+        env: {},
+        cwd: dirname(main),
+        stdio: ['pipe', 'pipe', 'pipe', this.#marker],
+        // Out of the terminal's process group, so Ctrl-C reaches the host alone. It ends when its input does.
+        detached: true,
+        windowsHide: true,
+      },
+    )
     this.#child = child
     const send = (frame: Frame): void => void child.stdin?.write(encodeFrame(frame))
     this.peer = new Peer(send, handlers)
@@ -163,7 +167,10 @@ function flagsFor(folder: string, memoryBytes: number): string[] {
     `--allow-fs-read=${join(folder, '*')}`,
     '--disallow-code-generation-from-strings',
     '--no-warnings',
-    `--max-old-space-size=${Math.ceil(memoryBytes / MIB)}`,
+    // Node's own heap limit suits the default, and any other would void the prebuilt bytecode.
+    ...(memoryBytes === LIMITS.sandboxMemoryBytes
+      ? []
+      : [`--max-old-space-size=${Math.ceil(memoryBytes / MIB)}`]),
   ]
 }
 
