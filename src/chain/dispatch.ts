@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks'
 import type { Fields } from '../events/data.ts'
 import { isManaged, TIERS, type Tier } from '../events/origin.ts'
 import type { Report } from '../events/problem.ts'

@@ -1,4 +1,5 @@
 import { readSync, writeSync } from 'node:fs'
+import { performance } from 'node:perf_hooks'
 import { encodeFrame, FrameDecoder } from '../wire/frames.ts'
 import { type Frame, type Handlers, type Methods, Peer } from '../wire/peer.ts'
 import { type HostBasics, MARKER_BYTES, MARKER_FD, type SandboxBasics } from '../wire/protocol.ts'

@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks'
 import { ContractError } from '../../chain/failure.ts'
 import { isPattern, selects } from '../../chain/patterns.ts'
 import { traceBeneath } from '../../chain/trace.ts'

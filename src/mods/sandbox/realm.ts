@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks'
 import vm from 'node:vm'
 import { AbortError, type Cancel } from '../../chain/cancel.ts'
 import { Thrown } from '../../chain/failure.ts'

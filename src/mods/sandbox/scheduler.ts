@@ -1,6 +1,8 @@
+import { performance } from 'node:perf_hooks'
 import { Future } from '../../chain/future.ts'
 import type { Task } from '../../chain/task.ts'
 import { BUDGETS } from '../../events/limits.ts'
+import { Queue } from './queue.ts'
 import { runWithin } from './time-limit.ts'
 
 /** A time limit is slow to arm, so one covers every job that starts within this many milliseconds. */
@@ -48,10 +50,9 @@ class Scheduler {
   current: PluginJob | undefined
   /** The longest that any job may hold the thread. */
   longestJobMs: number = BUDGETS.hookMs
-  #queue: Job[] = []
-  #head = 0
-  #whenIdle: (() => void)[] = []
-  #afterTick: (() => void)[] = []
+  readonly #queue = new Queue<Job>()
+  readonly #whenIdle: (() => void)[] = []
+  readonly #afterTick: (() => void)[] = []
   readonly #timers = new Map<() => void, number>()
   /** Tasks whose clocks run while they wait, with the time at which each runs out. */
   readonly #parked = new Map<Task, number>()
@@ -100,8 +101,7 @@ class Scheduler {
   run(port: Port): void {
     const startedAt = performance.now()
     const overdue = startedAt > this.#idleAt ? this.#whenIdle.splice(0) : []
-    this.#queue = [...this.#queue.slice(this.#head), ...this.#afterTick.splice(0), ...overdue]
-    this.#head = 0
+    for (const work of [...this.#afterTick.splice(0), ...overdue]) this.enqueue(work)
     const limitMs = this.longestJobMs
     const isDone = runWithin(limitMs + 2 * WINDOW_MS, () =>
       this.#runWindow(port, startedAt + WINDOW_MS, limitMs),
@@ -117,7 +117,7 @@ class Scheduler {
       port.read()
       this.#now = performance.now()
       while (this.#now < closesAt && limitMs === this.longestJobMs) {
-        const job = this.#take()
+        const job = this.#queue.shift() ?? this.#whenIdle.shift()
         if (!job) break
         if (typeof job === 'function') job()
         else if (!job.place.isClosed) this.#runJob(job, port, limitMs)
@@ -125,7 +125,7 @@ class Scheduler {
         this.#now = performance.now()
       }
       const nextDueMs = this.#fireTimers()
-      const isBusy = this.#head < this.#queue.length || this.#whenIdle.length > 0
+      const isBusy = !this.#queue.isEmpty || this.#whenIdle.length > 0
       if (limitMs !== this.longestJobMs || (!isBusy && this.#afterTick.length > 0)) return
       if (isBusy && this.#now < closesAt) continue
       port.mark(undefined)
@@ -135,13 +135,6 @@ class Scheduler {
       port.wait(isBusy ? 0 : Math.max(restMs, 0))
       if (performance.now() >= closesAt) return
     }
-  }
-
-  #take(): Job | undefined {
-    if (this.#head < this.#queue.length) return this.#queue[this.#head++]
-    this.#queue = []
-    this.#head = 0
-    return this.#whenIdle.shift()
   }
 
   #runJob(job: PluginJob, port: Port, limitMs: number): void {

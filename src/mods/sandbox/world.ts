@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks'
 import { Cancel } from '../../chain/cancel.ts'
 import { type Bottom, Descent, type Dispatch } from '../../chain/dispatch.ts'
 import { Future } from '../../chain/future.ts'

@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks'
 import { Thrown } from '../../chain/failure.ts'
 import { Future, type Routine, start } from '../../chain/future.ts'
 import { resolveOptions } from '../../config/options.ts'
