@@ -71,7 +71,9 @@ export class Descent {
     const { hooks, row } = this.dispatch
     for (let index = from; index < hooks.length; index++) {
       const hook = hooks[index] as Hook
-      const matcher = row.isOwned ? withOwner(hook.matcher, hook.link.name, input) : hook.matcher
+      const matcher = isForOwner(row, hook, this.dispatch.event)
+        ? withOwner(hook.matcher, hook.link.name, input)
+        : hook.matcher
       const miss = this.#whyNot(hook, matcher, input)
       if (miss) {
         this.misses.push(miss)
@@ -103,6 +105,11 @@ export class Descent {
     })
     return result
   }
+}
+
+/** A glob with no matcher is there to hear everything, whoever owns it. */
+function isForOwner({ isOwned }: EventRow, { matcher, pattern }: Hook, event: string): boolean {
+  return isOwned === true && (matcher !== undefined || pattern === event)
 }
 
 function whyUnheard({ scope, skipsUsers }: Dispatch, { id, link }: Hook): string | undefined {

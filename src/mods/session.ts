@@ -4,6 +4,7 @@ import type { Origin } from '../events/origin.ts'
 import type { Problem, Report } from '../events/problem.ts'
 import type { Step } from '../events/record.ts'
 import type { HookStream } from '../events/types/events.ts'
+import type { Surface } from '../events/types/records.ts'
 import type { Mod } from './program.ts'
 
 export type { HookStream, Scope }
@@ -44,6 +45,8 @@ export interface ModSessionOptions {
   /** In load order. */
   readonly mods: readonly Mod[]
   readonly cwd: string
+  /** What the host draws on, if anything. */
+  readonly surface?: Surface | undefined
   /** The bottom of every dispatch that starts in the sandbox, such as a mod's `$` call. */
   readonly serve: Core
   /** The calls that the host replaces or withholds. `serve` gets them even where the sandbox could answer. */

@@ -5,6 +5,7 @@ import { nearMiss } from '../events/near-miss.ts'
 import { shapeError } from '../events/shape.ts'
 import { EVENTS } from '../events/table.ts'
 import { RELIES_ON } from '../nouns/index.ts'
+import { SHAPES } from '../ui/requests.ts'
 import { vocabularyOf } from './load.ts'
 import type { EngineOptions, SessionOptions } from './options.ts'
 
@@ -62,6 +63,7 @@ const SESSION = {
   transcriptPath: text,
   permissionMode: text,
   modelName: text,
+  surface: v.optional(SHAPES.site.entries.surface),
   host: v.optional(object),
 } satisfies Record<keyof SessionOptions, unknown>
 

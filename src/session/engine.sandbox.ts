@@ -1,6 +1,6 @@
 import { serveSessions } from '../mods/sandbox/sessions.ts'
 import { stampService } from '../nouns/stamps.ts'
 import { stateService } from '../nouns/state.ts'
-import { Stage } from '../ui/stage.ts'
+import { uiService } from '../ui/live/service.ts'
 
-serveSessions([stampService, stateService, world => new Stage(world).service()])
+serveSessions([stampService, stateService, uiService])

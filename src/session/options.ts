@@ -3,6 +3,7 @@ import type { Fields } from '../events/data.ts'
 import type { PluginTier } from '../events/origin.ts'
 import type { Problem } from '../events/problem.ts'
 import type { DispatchRecord } from '../events/record.ts'
+import type { Surface } from '../events/types/records.ts'
 import type { Host } from './host.ts'
 
 export interface PluginEntry {
@@ -63,6 +64,8 @@ export interface SessionOptions {
   readonly permissionMode?: string | undefined
   /** The name of the agent's model, for hooks that ask. */
   readonly modelName?: string | undefined
+  /** The kind of screen on which the host shows what mods draw, through `session.ui`. Default: none. */
+  readonly surface?: Surface | undefined
   /** Parts of the host for this session alone. Each replaces the engine's part of the same name. */
   readonly host?: Omit<Host, 'events' | 'nouns'> | undefined
 }

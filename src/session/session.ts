@@ -2,12 +2,15 @@ import type { Fields } from '../events/data.ts'
 import { LoadError, type Problem } from '../events/problem.ts'
 import type { Sandbox } from '../mods/host/sandbox.ts'
 import type { HookStream } from '../mods/session.ts'
+import { RemoteUi } from '../ui/host/ui.ts'
+import type { News } from '../ui/live/protocol.ts'
 import { compact } from './compaction.ts'
 import { Conversation, type Shared } from './conversation.ts'
 import { startSubagent, useSkill } from './delegates.ts'
 import { dispatch, stream } from './dispatch.ts'
 import { beneath } from './flight.ts'
 import type { CommandInfo, Notice, ToolInfo } from './host.ts'
+import { tell } from './listeners.ts'
 import { isRequired, type Loaded, vocabularyOf } from './load.ts'
 import { listCommands, listTools, runCommand } from './offers.ts'
 import type { SessionOptions } from './options.ts'
@@ -33,6 +36,7 @@ export interface Parent extends Shared {
 export class HookSession implements Api.Session {
   context: readonly string[] = []
   initialPrompt: string | undefined
+  readonly ui: RemoteUi
   readonly #parent: Parent
   readonly #conversation: Conversation
   readonly #workspace: Workspace
@@ -41,6 +45,11 @@ export class HookSession implements Api.Session {
   constructor(parent: Parent, loaded: Loaded, options: SessionOptions) {
     this.#parent = parent
     this.#conversation = new Conversation(this, parent, loaded, options)
+    this.ui = new RemoteUi({
+      surface: options.surface,
+      command: async (name, args) => this.#live.mods.command(name, args),
+      guard: work => tell('onChange', parent.report, work),
+    })
     this.#workspace = new Workspace(this.#conversation, () => parent.reread(next => this.adopt(next)))
   }
 
@@ -73,8 +82,11 @@ export class HookSession implements Api.Session {
       overrides: overridesOf(host),
       ...vocabularyOf(host),
       report,
+      surface: conversation.options.surface,
       onNews: (topic, news) =>
-        topic === 'console' && conversation.notify({ ...(news as Notice), kind: topic }),
+        topic === 'ui'
+          ? this.ui.hear(news as News)
+          : conversation.notify({ ...(news as Notice), kind: 'console' }),
       onSettled: onRecord && (call => onRecord({ sessionId, startedAt: Date.now() - call.ms, ...call })),
     })
     const { loadProblems } = conversation.mods

@@ -16,7 +16,12 @@ export function startHandlers(conversation: Conversation): Promise<ClassicOutcom
 }
 
 export async function startMods(conversation: Conversation): Promise<void> {
-  const input = { cwd: conversation.cwd, surface: null, isInteractive: conversation.host.ask !== undefined }
+  const { surface = null } = conversation.options
+  const input = {
+    cwd: conversation.cwd,
+    surface,
+    isInteractive: surface !== null || conversation.host.ask !== undefined,
+  }
   await announce(conversation, 'session.start', input, {}, ECHOES['session.start'])
 }
 

@@ -6,6 +6,7 @@ import type { Problem } from '../events/problem.ts'
 import type { Step } from '../events/record.ts'
 import type { EventName, InputOf, ResultOf } from '../events/types/index.ts'
 import type { HookStream } from '../mods/session.ts'
+import type { Ui } from '../ui/host/types.ts'
 import type { Answer, Ask, CommandInfo, ToolInfo } from './host.ts'
 import type { SessionOptions } from './options.ts'
 import type {
@@ -115,6 +116,8 @@ export interface Session {
   readonly title: string | undefined
   /** The `initialUserMessage` that a SessionStart hook gave, for the host to submit. */
   readonly initialPrompt: string | undefined
+  /** What the mods draw, in a session that was started with a `surface`. */
+  readonly ui: Ui
 
   /** Passes a prompt through the hooks and starts a turn. */
   submitPrompt(prompt: string | Prompt): Promise<PromptOutcome>

@@ -24,10 +24,13 @@ export class Drawing {
   #window: Window = { isWindowFocused: true, isMotionReduced: false }
   #drawing: { readonly frame: Frame; readonly done: Future<void> } | undefined
   #isStaleByFault = false
+  #known: readonly Client[] = []
 
   constructor(
     readonly world: World,
     public site: RenderSite,
+    /** Whether a `Client` that leaves the tree and comes back is the same instance, as in Claude Code's test kit. */
+    readonly remembersClients = false,
   ) {
     this.frame = new Frame(site)
   }
@@ -86,7 +89,7 @@ export class Drawing {
 
   /** Keeps each `Client` that is still in the tree, and makes those that are new. */
   #placeClients(followsFault: boolean): Client[] {
-    const before = this.clients
+    const before = this.#known
     const { columns = 0, rows = 0 } = this.site.viewport ?? {}
     const region = { columns, rows, beneath: [], ...this.#window }
     // One that was born of a fault's redraw causes no other, or a failing fallback would loop.
@@ -102,7 +105,9 @@ export class Drawing {
       kept.setProps(props)
       return [kept]
     })
-    return this.clients.filter(client => !before.includes(client))
+    const born = this.clients.filter(client => !before.includes(client))
+    this.#known = this.remembersClients ? [...before, ...born] : this.clients
+    return born
   }
 
   #redrawAfterFault(): void {

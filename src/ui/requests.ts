@@ -10,15 +10,33 @@ const maybeText = v.optional(text)
 const cells = v.pipe(v.number(), v.minValue(0))
 const key = { key: text, plugin: maybeText }
 
+const props = v.custom<Fields>(isFields, 'The field `props` must be an object.')
+const viewport = v.optional(v.looseObject({ columns: cells, rows: cells }))
+const component = v.picklist(Object.keys(COMPONENTS) as Component[])
+const change = { props: v.optional(props), viewport }
+
 /** What a test or a host passes when it acts on a drawing. */
 export const SHAPES = {
   site: v.object({
     surface: v.picklist(Object.keys(SURFACES) as Surface[]),
-    component: v.picklist(Object.keys(COMPONENTS) as Component[]),
-    props: v.custom<Fields>(isFields, 'The field `props` must be an object.'),
+    component,
+    props,
     requestId: maybeText,
-    viewport: v.optional(v.looseObject({ columns: cells, rows: cells })),
+    viewport,
   }),
+  request: v.object({ component, requestId: maybeText, ...change }),
+  change: v.object(change),
+  number: v.pipe(v.number(), v.finite()),
+  layout: v.object({
+    bodyRows: cells,
+    contentRows: cells,
+    elements: v.exactOptional(v.array(v.object({ key: text, top: cells, rows: cells }))),
+  }),
+  window: v.object({
+    isWindowFocused: v.exactOptional(v.boolean()),
+    isMotionReduced: v.exactOptional(v.boolean()),
+  }),
+  target: v.object(key),
   press: v.object({ ...key, link: v.optional(v.object({ href: text })) }),
   input: v.object({ ...key, text, kind: v.optional(v.picklist(['change', 'submit'])) }),
   select: v.object({ ...key, value: text }),

@@ -17,12 +17,12 @@ export class Stage {
 
   constructor(readonly world: World) {}
 
-  open(site: RenderSite): Drawing {
+  open(site: RenderSite, remembersClients = false): Drawing {
     const address = describeAddress(site)
     if ([...this.drawings].some(drawing => describeAddress(drawing.site) === address)) {
       throw new Error(`${address} is mounted already. Unmount it, or give this one another requestId.`)
     }
-    const drawing = new Drawing(this.world, site)
+    const drawing = new Drawing(this.world, site, remembersClients)
     this.drawings.add(drawing)
     return drawing
   }

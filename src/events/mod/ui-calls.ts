@@ -76,7 +76,7 @@ export const UI_CALLS = {
   'ui.panes': call({ summary: "Lists the plugin's open panes.", servedBy: 'hookchain' }),
   'ui.place': call({
     summary: 'Places a drawing in the transcript.',
-    servedBy: 'host',
+    servedBy: 'hookchain',
     open: { id: string },
   }),
   'ui.selection': call({ summary: 'Reads the selected text.', servedBy: 'host' }),
@@ -109,7 +109,7 @@ export const UI_CALLS = {
   }),
   'ui.blit': call({
     summary: 'Repaints a `Raster` or an `Image` in place.',
-    servedBy: 'host',
+    servedBy: 'hookchain',
     open: {
       requestId: string,
       key: string,

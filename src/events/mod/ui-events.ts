@@ -75,7 +75,7 @@ export const UI_EVENTS = {
   }),
   'ui.scroll': engineEvent({
     summary: 'A pane or the band above the prompt is about to scroll.',
-    servedBy: 'host',
+    servedBy: 'hookchain',
     restored: {
       ...site,
       by: number,

@@ -181,10 +181,11 @@ export class RemoteSession implements ModSession {
 
   async #load(connection: Connection): Promise<readonly Problem[]> {
     const { process, send } = connection
-    const { overrides, nouns, events, onSettled } = this.options
+    const { surface, overrides, nouns, events, onSettled } = this.options
     const facts = {
       session: this.id,
       cwd: this.#cwd,
+      surface,
       overrides,
       nouns,
       events,

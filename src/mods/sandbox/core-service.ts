@@ -67,13 +67,20 @@ function timer(name: string, repeats: boolean): Method {
 
     const task = new Background(instance.name)
     let call = new MethodCall(instance, task, name, [ms])
-    const wait = (): void =>
+    const fire = (): void => {
+      realm.runDetached(task, () => task.signal.isAborted || callback())
+      call = new MethodCall(instance, task, name, [ms])
+      if (repeats) scheduler.enqueue(() => scheduler.enqueue(() => task.signal.isAborted || wait()))
+    }
+    const wait = (): void => {
+      const { lulls } = scheduler
       call.run().onSettled(({ state, error }) => {
-        if (state === 'rejected') return call.reportFailure(error)
-        realm.runDetached(task, () => task.signal.isAborted || callback())
-        call = new MethodCall(instance, task, name, [ms])
-        if (repeats) scheduler.enqueue(() => scheduler.enqueue(() => task.signal.isAborted || wait()))
+        if (state === 'rejected') call.reportFailure(error)
+        // A hook that ends every period at once would otherwise keep the queue from ever running empty.
+        else if (repeats && lulls === scheduler.lulls) scheduler.after(1, fire)
+        else fire()
       })
+    }
     scheduler.enqueue(wait)
 
     task.signal.onAbort(() => scheduler.enqueue(() => call.cancel.abort()))

@@ -50,6 +50,8 @@ class Scheduler {
   current: PluginJob | undefined
   /** The longest that any job may hold the thread. */
   longestJobMs: number = BUDGETS.hookMs
+  /** How many times the queue has run empty. */
+  lulls = 0
   readonly #queue = new Queue<Job>()
   readonly #whenIdle: (() => void)[] = []
   readonly #afterTick: (() => void)[] = []
@@ -117,6 +119,7 @@ class Scheduler {
       port.read()
       this.#now = performance.now()
       while (this.#now < closesAt && limitMs === this.longestJobMs) {
+        if (this.#queue.isEmpty) this.lulls++
         const job = this.#queue.shift() ?? this.#whenIdle.shift()
         if (!job) break
         if (typeof job === 'function') job()

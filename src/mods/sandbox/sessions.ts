@@ -90,7 +90,7 @@ export function serveSessions(services: readonly ServiceFactory[]): void {
   function linesOf(
     session: number,
     wantsCalls: boolean,
-  ): Omit<Surroundings, 'cwd' | 'overrides' | 'nouns' | 'events'> {
+  ): Omit<Surroundings, 'cwd' | 'surface' | 'overrides' | 'nouns' | 'events'> {
     return {
       serve: (input, line) =>
         peer.ask('serve', { session, event: line.dispatch.event, input, scope: line.dispatch.scope }, line),

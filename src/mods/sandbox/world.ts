@@ -25,7 +25,8 @@ const FROM_ENGINE: Scope = { origin: ENGINE, stack: [] }
 const BUILT_IN_NOUNS = nounTable(Object.keys(METHODS), { plugin: { methods: new Map() } })
 
 /** What a world needs of whoever runs it: the host's session, or a test. */
-export interface Surroundings extends Pick<ModSessionOptions, 'cwd' | 'overrides' | 'nouns' | 'events'> {
+export interface Surroundings
+  extends Pick<ModSessionOptions, 'cwd' | 'surface' | 'overrides' | 'nouns' | 'events'> {
   /** The bottom of a call that nothing in the sandbox answers. */
   readonly serve: Bottom
   readonly report: Report

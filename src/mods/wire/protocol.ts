@@ -59,7 +59,7 @@ export interface EngineSandbox {
   forget(key: number): void
   open(
     request: InSession &
-      Pick<ModSessionOptions, 'cwd' | 'overrides' | 'nouns' | 'events'> & {
+      Pick<ModSessionOptions, 'cwd' | 'surface' | 'overrides' | 'nouns' | 'events'> & {
         readonly mods: readonly SentMod[]
         readonly wantsCalls: boolean
         /** After a crash: the `session.start` that the fresh modules missed. */

@@ -21,8 +21,6 @@ export function sessionAnswers(facts: SessionFacts, launcher: Launcher, variable
     'session.repo': (_e, { signal }) => describeRepo(launcher, signal),
     'session.machine': () => describeMachine(variables.all()),
     'session.version': () => ({ version: `${CONTRACT}+hookchain`, base: CONTRACT }),
-    'session.surfaces': () => [],
-    'session.surface': () => null,
 
     'session.info': () => ({
       transcriptPath: facts.transcriptPath,

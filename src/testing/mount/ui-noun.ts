@@ -54,7 +54,7 @@ export function uiNoun(screen: Screen, realm: Realm, run: Run): Record<string, u
     const { surface, component, requestId, viewport, props } = checked('$.ui.mount', SHAPES.site, target)
     const minted = screen.newRequestId()
     const site = { surface, component, requestId: requestId ?? minted, ...(viewport && { viewport }), props }
-    const mounted = new Mounted(screen.stage, screen.stage.open(site), plugin)
+    const mounted = new Mounted(screen.stage, screen.stage.open(site, true), plugin)
     try {
       yield* mounted.redraw()
       return mounted

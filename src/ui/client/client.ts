@@ -158,6 +158,7 @@ export class Client {
       () => draw(realm.importFrozen(this.#props), port.surface),
       value => new Sealer(frame, this.instance, realm).seal(value),
     )
+    // A dialog's need for the host's own drawing is met by the tree around the Client.
     const component = COMPONENTS[site.component].isDialog ? 'Placed' : site.component
     const flaw = treeFlaw(tree, { component, elements: CLIENT_ELEMENTS })
     if (flaw) throw new Error(flaw)

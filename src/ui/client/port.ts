@@ -60,6 +60,10 @@ export class Port {
     return next
   }
 
+  get msToNextTimer(): number {
+    return (this.nextTimer?.dueAt ?? Number.POSITIVE_INFINITY) - this.now
+  }
+
   #every(ms: unknown, fire: unknown): () => void {
     if (!Number.isFinite(ms) || typeof fire !== 'function')
       throw new TypeError('surface.every takes milliseconds and a function.')

@@ -33,10 +33,12 @@ function withChildren(element: Fields, children: readonly unknown[]): Fields {
 }
 
 function styled(type: 'Box' | 'Text', given: Fields = {}): Fields {
-  const { children, hover, key, ref: _ref, ...others } = given
-  const entries = Object.entries(others).filter(([, value]) => value != null)
-  if (type === 'Box' && key != null && key !== '')
-    entries.unshift(['key', typeof key === 'number' ? `${key}` : key])
+  const { children, hover, ref: _ref, ...others } = given
+  const isKept = (name: string, value: unknown): boolean =>
+    value != null && (name !== 'key' || (type === 'Box' && value !== ''))
+  const entries = Object.entries(others)
+    .filter(([name, value]) => isKept(name, value))
+    .map(([name, value]) => [name, name === 'key' && typeof value === 'number' ? `${value}` : value])
   const element = { type, ...(entries.length > 0 && { props: Object.fromEntries(entries) }) }
   return withChildren(hover == null ? element : { ...element, hover }, flatten(children))
 }

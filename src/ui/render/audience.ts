@@ -8,7 +8,10 @@ import { COMPONENTS, type Component } from '../tree/components.ts'
 export function hooksFor(world: World, component: Component): readonly Hook[] {
   const hooks = world.hooksOn('ui.render')
   if (!COMPONENTS[component].isOptIn) return hooks
-  return hooks.filter(({ matcher }) => [matcher?.fields.component].flat().includes(component))
+  const isList = component.endsWith('List')
+  return hooks.filter(({ matcher, pattern }) =>
+    matcher ? [matcher.fields.component].flat().includes(component) : isList && pattern !== 'ui.render',
+  )
 }
 
 /** The hooks that are asked about a plugin's component. Its owner draws it, so the owner's come last. */

@@ -47,12 +47,11 @@ export class Sealer {
     // Validation refuses the tree from here on, so the rest need not be read.
     if (depth > UI_LIMITS.depth || ++this.#nodes > UI_LIMITS.nodes) return ''
     const { children, ...own } = node
-    const element = this.#stamp(this.#keepHandlers(toPlain(own) as unknown as UiElement, own))
-    if (children === undefined) return element
     const sealed = Array.isArray(children)
       ? [...children].map(one => this.seal(one, depth + 1))
       : toPlain(children)
-    return { ...element, children: sealed }
+    const element = this.#keepHandlers(toPlain(own) as unknown as UiElement, own)
+    return this.#stamp(sealed === undefined ? element : ({ ...element, children: sealed } as UiElement))
   }
 
   #keepHandlers(element: UiElement, own: Fields): UiElement {

@@ -14,13 +14,11 @@ export function adapt(tree: UiElement, surface: Surface): UiElement {
 }
 
 function adaptElement(element: UiElement, surface: Surface): UiElement {
-  const { type, props, children } = element
+  const { type, props } = element
   if (!props) return element
   const isRemote = surface !== 'terminal'
   if (type === 'Progress') return drawProgress(props, surface)
-  if (type === 'Link' && !canOpen(String(props.href), isRemote)) {
-    return { type: 'Text', children: children?.length ? children : [String(props.label ?? props.href)] }
-  }
+  if (type === 'Link') return adaptLink(element, props, isRemote)
   const unused = [
     type === 'Box' && !BORDERS.includes(props.borderStyle as string) && 'borderStyle',
     type === 'Box' && isRemote && 'overflowY',
@@ -33,17 +31,22 @@ function adaptElement(element: UiElement, surface: Surface): UiElement {
   }
 }
 
-function canOpen(href: string, isRemote: boolean): boolean {
-  return isRemote ? /^https:\/\//i.test(href) && URL.canParse(href) : href.trim() !== ''
+function adaptLink(link: UiElement, props: Fields, isRemote: boolean): UiElement {
+  // An address is written into an escape sequence, which a control character would end.
+  const href = String(props.href).replace(/\p{Cc}/gu, encodeURIComponent)
+  const canOpen = isRemote ? /^https:\/\//i.test(href) && URL.canParse(href) : href.trim() !== ''
+  if (canOpen) return { ...link, props: { ...props, href } }
+  return { type: 'Text', children: link.children?.length ? link.children : [String(props.label ?? href)] }
 }
 
 /** Remote surfaces read `weight`, or `bold` if they are older, so each text carries both. */
 export function spellWeights(tree: UiElement): UiElement {
   return mapTree(tree, element => {
-    const { bold, weight = bold ? 'semibold' : undefined, ...others } = element.props ?? {}
+    const { bold, ...others } = element.props ?? {}
+    const weight = others.weight ?? (bold ? 'semibold' : undefined)
     if (element.type !== 'Text' || weight === undefined) return element
     const isBold = weight === 'semibold' || weight === 'bold'
-    return { ...element, props: { ...others, ...(isBold && { bold: true }), weight } }
+    return { ...element, props: isBold ? { ...element.props, bold: true, weight } : others }
   })
 }
 
