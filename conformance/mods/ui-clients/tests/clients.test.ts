@@ -29,6 +29,15 @@ test('state outlasts a redraw, and only new props draw it again', async $ => {
   expect(await seen(ui)).toMatchObject({ calls: 3, props: { mode: 'other' }, state: [{ key: 'a' }] })
 })
 
+test('under the kit, state also outlasts leaving the tree', async $ => {
+  const ui = await mount($, 'pair')
+  await ui.key({ key: 'a', in: 'two' })
+  await ui.redraw({ title: 'plain' })
+  await expect(seen(ui, 'two')).rejects.toThrow()
+  await ui.redraw({ title: 'pair' })
+  expect((await seen(ui, 'two')).state).toEqual([{ key: 'a' }])
+})
+
 test('the pointer and its own Button reach it', async $ => {
   const ui = await mount($)
   await ui.pointer({ type: 'down', x: 1, y: 2, button: 'left' })

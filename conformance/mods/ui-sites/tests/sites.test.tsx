@@ -103,3 +103,13 @@ test(
     expect((await (await mount($, 'Pane')).drawn()).children.map(one => one.type)).toEqual(['Box', 'Text'])
   },
 )
+
+test('a glob with no matcher hears every row, and the list', async ($, on) => {
+  const heard: string[] = []
+  on('ui.*', (_, e: any, next) => {
+    if (next.event === 'ui.render') heard.push(`${e.component} ${e.plugin}`)
+    return next(e)
+  })
+  await mount($, 'AbovePrompt')
+  expect(heard.toSorted()).toEqual(['AbovePrompt subject', 'AbovePrompt test', 'AbovePromptList undefined'])
+})
