@@ -63,7 +63,8 @@ export function hookEntry(handler: Handler): Fields {
   return handler.type === 'http' ? { ...entry, url: withoutSecrets(handler.url) } : entry
 }
 
-function serverEntry(name: string, server: Fields): Fields {
+/** A server as `provides.mcpServers` lists it. */
+export function serverEntry(name: string, server: Fields): Fields {
   if (typeof server.url !== 'string')
     return { name, type: 'stdio', target: server.command, ...pick(server, 'args') }
   return { name, type: server.type ?? 'http', target: withoutSecrets(server.url) }

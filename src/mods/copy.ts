@@ -15,6 +15,12 @@ const BYTES_PER_ENTRY = 4
 const CYCLE_SUSPECTED_AT = 48
 const SUSPECTED_CYCLE = Symbol('suspected cycle')
 
+interface Copied {
+  readonly copy: unknown
+  /** Its size, once it is complete. Whoever reads the data meets a shared part each time, so each time counts. */
+  readonly bytes: number
+}
+
 class Copier {
   #bytes = 0
 
@@ -22,39 +28,48 @@ class Copier {
     readonly maker: Maker,
     readonly freezesCopy: boolean,
     readonly freezesSource: boolean,
-    readonly seen: Map<object, unknown> | undefined,
+    readonly seen: Map<object, Copied> | undefined,
   ) {}
 
   copy(value: unknown, depth: number): unknown {
-    this.#bytes += typeof value === 'string' ? value.length + BYTES_PER_ENTRY : BYTES_PER_ENTRY
-    if (this.#bytes > LIMITS.eventBytes) {
-      throw new LimitError(`The data is larger than the limit of ${LIMITS.eventBytes / 2 ** 20} MB.`)
-    }
+    this.#count(typeof value === 'string' ? value.length + BYTES_PER_ENTRY : BYTES_PER_ENTRY)
     if (typeof value !== 'object' || value === null) return isData(value) ? value : undefined
     if (!this.seen && depth > CYCLE_SUSPECTED_AT) throw SUSPECTED_CYCLE
-    if (this.seen?.has(value)) return this.seen.get(value)
+    const known = this.seen?.get(value)
+    if (known) {
+      this.#count(known.bytes)
+      return known.copy
+    }
     if (depth >= LIMITS.nesting)
       throw new LimitError(`The data nests deeper than the limit of ${LIMITS.nesting}.`)
 
+    const before = this.#bytes
     const copy = Array.isArray(value) ? this.#copyArray(value, depth + 1) : this.#copyObject(value, depth + 1)
+    this.seen?.set(value, { copy, bytes: this.#bytes - before })
     if (this.freezesSource && !ArrayBuffer.isView(value)) Object.freeze(value)
     return this.freezesCopy ? Object.freeze(copy) : copy
   }
 
+  #count(bytes: number): void {
+    this.#bytes += bytes
+    if (this.#bytes > LIMITS.eventBytes) {
+      throw new LimitError(`The data is larger than the limit of ${LIMITS.eventBytes / 2 ** 20} MB.`)
+    }
+  }
+
   #copyArray(source: readonly unknown[], depth: number): unknown {
     const copy = this.maker.array()
-    this.seen?.set(source, copy)
+    this.seen?.set(source, { copy, bytes: 0 })
     for (let at = 0; at < source.length; at++) copy.push(this.copy(source[at], depth))
     return copy
   }
 
   #copyObject(source: object, depth: number): unknown {
-    if (ArrayBuffer.isView(source)) this.#bytes += source.byteLength * BYTES_PER_ENTRY
-    if (this.#bytes > LIMITS.eventBytes) return this.copy('', depth)
+    if (ArrayBuffer.isView(source)) this.#count(source.byteLength * BYTES_PER_ENTRY)
     const keys = Object.keys(source)
     if (keys.length === 0 && types.isDate(source)) return Date.prototype.toJSON.call(source)
     const copy = this.maker.object()
-    this.seen?.set(source, copy)
+    this.seen?.set(source, { copy, bytes: 0 })
     for (const key of keys) {
       const value = (source as Record<string, unknown>)[key]
       this.#bytes += key.length

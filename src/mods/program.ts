@@ -50,7 +50,8 @@ export interface Mod {
   readonly options: PluginOptions
   /** A hook of its that fails at an event that can refuse, refuses. */
   readonly failsClosed: boolean
-  /** `provides` at `plugin.register`, beside the module itself. */
-  readonly provides?: Fields
+  /** At `plugin.register`: its parts by kind, and the kinds that could not be listed. */
+  readonly provides?: Readonly<Record<string, readonly unknown[]>>
+  readonly unread?: readonly string[]
   readonly program: Program
 }

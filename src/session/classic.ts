@@ -8,12 +8,14 @@ import {
 import type { ClassicEvent } from '../events/classic/table.ts'
 import type { Fields } from '../events/data.ts'
 import { problem } from '../events/problem.ts'
+import { isUnjudged } from '../mods/unjudged.ts'
 import type { Conversation } from './conversation.ts'
 import { boundOf, type Flight, nesting, openNotes } from './flight.ts'
 import { NOWHERE } from './listeners.ts'
 import { excessOf, unchecked } from './oversize.ts'
 import { raise, recorded, skipMods } from './raise.ts'
 import { fromEnvelope, toEnvelope, toolUseIn } from './tools/envelope.ts'
+import { mayRead } from './transcript.ts'
 
 export const MANAGED_FIRST = 'never reached: a managed hook decided first'
 
@@ -95,6 +97,11 @@ export function stopOf(outcome: ClassicOutcome): string | undefined {
   return outcome.continue ? undefined : outcome.stopReason || outcome.reason || 'A hook ended the turn.'
 }
 
+/** Whether a refused prompt's own text should be kept from the person, as a field of an outcome. */
+export function suppression({ suppressOriginalPrompt }: ClassicOutcome): { suppressOriginalPrompt?: true } {
+  return suppressOriginalPrompt ? { suppressOriginalPrompt } : {}
+}
+
 export function reasonOf(outcome: ClassicOutcome): string {
   return (outcome.blocked && outcome.reason) || stopOf(outcome) || 'A hook refused.'
 }
@@ -105,6 +112,7 @@ async function runBeneathMods(
   fields: Fields,
   flight: Flight,
 ): Promise<ClassicOutcome> {
+  if (conversation.loaded.mods.some(mayRead)) conversation.main.transcript.flush()
   const stdin = stdinOf(conversation, event, fields)
   // Mods get PreToolUse in the shape of `tool.call`.
   const isEnveloped = event === 'PreToolUse'
@@ -123,6 +131,8 @@ async function runBeneathMods(
     if (!handled) skipOthers(conversation, event, own, 'never reached: a mod answered first')
     return answer
   })
+  // A block after the tool is only feedback, and would let through what these hooks might have redacted.
+  if (event === 'PostToolUse' && isUnjudged(result.block)) return unchecked(event, stdin, result.block)
   return fromModResult(event, result, handled ?? NO_OUTCOME, stdin)
 }
 
@@ -137,6 +147,7 @@ async function runHandlers(
   if (!classic.has(event, part)) return NO_OUTCOME
   const mayRun = classic.mayRun(event, fields, part)
   if (!mayRun && !flight.trace) return NO_OUTCOME
+  if (mayRun) conversation.main.transcript.flush()
   const stdin = stdinOf(conversation, event, fields)
   const notes = openNotes(flight)
   const excess = mayRun && excessOf(event, stdin)
@@ -158,11 +169,10 @@ async function runHandlers(
   return unchecked(event, stdin, excess)
 }
 
-/** The event's own fields beside those that every event has. The transcript is brought up to date for it. */
+/** The event's own fields beside those that every event has. */
 function stdinOf(conversation: Conversation, event: ClassicEvent, fields: Fields): Fields {
   const { id, cwd, promptId, options, main } = conversation
   const agent = typeof fields.agent_id === 'string' ? conversation.loopOf(fields.agent_id)?.agent : undefined
-  main.transcript.flush()
   return {
     session_id: id,
     transcript_path: main.transcript.path,

@@ -10,14 +10,14 @@ import type { DispatchRecord } from '../events/record.ts'
 import type { ModSession } from '../mods/session.ts'
 import { createNouns, type Nouns } from '../nouns/index.ts'
 import { McpClients } from '../nouns/mcp-clients.ts'
+import { Admission } from './admission.ts'
 import type { Flight } from './flight.ts'
 import type { HookPrompt, Host, HostContext, Notice } from './host.ts'
 import { NOWHERE, tell } from './listeners.ts'
 import { failsClosed, type Loaded } from './load.ts'
 import { Loop } from './loop.ts'
 import type { EngineOptions, SessionOptions } from './options.ts'
-import { withoutPlugins } from './refused.ts'
-import { Transcript } from './transcript.ts'
+import { mayRead, Transcript } from './transcript.ts'
 import type { Session } from './types.ts'
 
 /** What all the sessions of one engine share. */
@@ -39,10 +39,9 @@ export class Conversation {
   readonly onRecord: ((record: DispatchRecord) => void) | undefined
   readonly main: Loop
   readonly subagents = new Map<string, Loop>()
-  /** The tools that hooks on `tool.list` have added. */
-  readonly addedTools = new Set<string>()
   /** The skills whose hooks are on, or on their way. */
   readonly skills = new Map<string, Promise<unknown>>()
+  readonly admission: Admission
   readonly classic: ClassicRunner
   readonly nouns: Nouns
   /** Set once the mods have loaded, which they do with the rest already in place. */
@@ -77,6 +76,7 @@ export class Conversation {
     this.report = report
     this.onRecord = onRecord && (record => tell('onRecord', report, () => onRecord(record)))
     this.loaded = loaded
+    this.admission = new Admission(report)
     this.main = new Loop(
       new Transcript(this, { path: options.transcriptPath && resolve(options.transcriptPath) }),
     )
@@ -92,15 +92,19 @@ export class Conversation {
     return this.loaded.configuration
   }
 
+  /** False while no hook that is on has a way to the transcript. */
+  get hasReaders(): boolean {
+    return this.configuration.handlers.length > 0 || this.skills.size > 0 || this.loaded.mods.some(mayRead)
+  }
+
   /** Aborts when the session is released. */
   get closing(): AbortSignal {
     return this.#closing.signal
   }
 
-  /** Puts a reading of the settings in force, without the plugins that this session's mods refused. */
-  configure(read: Configuration): void {
-    const refused = this.mods.loadProblems.filter(({ code }) => code === 'plugin-refused')
-    const configuration = withoutPlugins(read, refused)
+  /** Puts a reading of the settings in force, without what this session's mods keep out. */
+  async configure(read: Loaded): Promise<void> {
+    const configuration = await this.admission.apply(read, this.mods)
     this.loaded = { ...this.loaded, configuration }
     this.classic.reconfigure(configuration)
     for (const name of Object.keys(this.#servers)) delete this.#servers[name]

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Definer } from '../config/frontmatter.ts'
 import { problem } from '../events/problem.ts'
-import { raiseClassic, reasonOf, refuses } from './classic.ts'
+import { raiseClassic, reasonOf, refuses, suppression } from './classic.ts'
 import type { Conversation } from './conversation.ts'
 import { ECHOES } from './echoes.ts'
 import { Loop } from './loop.ts'
@@ -46,6 +46,8 @@ export async function startSubagent(
 
 export async function useSkill(conversation: Conversation, skill: SkillUse): Promise<SkillOutcome> {
   const { name, text, args, frontmatter = {}, signal } = skill
+  const whyNot = conversation.admission.whyNoSkill(name)
+  if (whyNot) return { deny: `${name} cannot be used: ${whyNot}.` }
   const expansion = { expansion_type: 'slash_command', command_name: name, command_args: args }
   const typed =
     args === undefined
@@ -56,7 +58,7 @@ export async function useSkill(conversation: Conversation, skill: SkillUse): Pro
           { ...expansion, prompt: `/${name} ${args}`.trim() },
           { signal },
         )
-  if (typed && refuses(typed)) return { deny: reasonOf(typed) }
+  if (typed && refuses(typed)) return { deny: reasonOf(typed), ...suppression(typed) }
 
   // A skill's hooks are added once, however often it is used, and a use in parallel waits for them too.
   const hooked = conversation.skills.get(name) ?? addOwnHooks(conversation, 'skill', name)

@@ -4,6 +4,7 @@ import { providesOf } from '../config/provides.ts'
 import type { Configuration, LoadOptions, Plugin } from '../config/types.ts'
 import { nearMiss } from '../events/near-miss.ts'
 import { LoadError, type Problem, problem } from '../events/problem.ts'
+import type { Candidate } from '../mods/admission.ts'
 import type { Sandbox } from '../mods/host/sandbox.ts'
 import type { Mod, Program } from '../mods/program.ts'
 import { NOWHERE } from './listeners.ts'
@@ -15,6 +16,8 @@ export interface Loaded {
   readonly configuration: Configuration
   /** In load order. */
   readonly mods: readonly Mod[]
+  /** Every plugin in load order, if some mod judges plugins. */
+  readonly candidates: readonly Candidate[]
   /** What is wrong with the rest, none of which keeps an engine from starting. */
   readonly problems: readonly Problem[]
 }
@@ -42,9 +45,12 @@ export async function load(options: EngineOptions & LoadOptions, sandbox: Sandbo
   const isJudged = [...programs.values()].some(({ scan }) =>
     scan.hooks.some(({ pattern }) => selects(pattern, 'plugin.register')),
   )
+  const candidates = isJudged
+    ? plugins.map(plugin => candidateOf(plugin, programs.get(plugin), configuration))
+    : []
   const compiled = [...programs].map(([plugin, program]): Mod => {
     const { name, id, root, version, tier } = plugin
-    const provides = isJudged ? providesOf(plugin, configuration.handlers).provides : undefined
+    const { provides, unread } = candidates.find(candidate => candidate.name === name) ?? {}
     const isClosed = failsClosed(options.failClosed, name)
     return {
       name,
@@ -56,6 +62,7 @@ export async function load(options: EngineOptions & LoadOptions, sandbox: Sandbo
       failsClosed: isClosed,
       program,
       provides,
+      unread,
     }
   })
   const faults = [...failures, ...(await tryOut(compiled, sandbox, options))]
@@ -66,7 +73,12 @@ export async function load(options: EngineOptions & LoadOptions, sandbox: Sandbo
   if (fatal.length > 0) throw new LoadError(fatal)
 
   const mods = compiled.filter(({ name }) => !faults.some(({ plugin }) => plugin === name))
-  return { configuration, mods, problems: [...configuration.problems, ...faults] }
+  return { configuration, mods, candidates, problems: [...configuration.problems, ...faults] }
+}
+
+function candidateOf(plugin: Plugin, program: Program | undefined, { handlers }: Configuration): Candidate {
+  const { name, id, root, version, tier, module: file = root } = plugin
+  return { name, id, root, version, tier, file, uses: program?.scan.uses, ...providesOf(plugin, handlers) }
 }
 
 export function hooksOf({ mods, configuration }: Loaded): HookInfo[] {

@@ -11,7 +11,6 @@ export async function listTools(conversation: Conversation): Promise<ToolInfo[]>
   return (await list(conversation, 'tool.list')).map(entry => {
     const name = String(entry.name)
     const source = known.find(tool => tool.name === name)
-    if (!source) conversation.addedTools.add(name)
     const schema = source?.inputSchema ?? entry.inputSchema
     const description = source?.description ?? String(entry.description ?? '')
     return { name, description, inputSchema: isFields(schema) ? schema : { type: 'object' } }

@@ -6,8 +6,18 @@ interface MayStop {
   readonly stop?: string
 }
 
+interface AfterCall extends MayStop {
+  /** Changes to permission rules, as a PermissionRequest hook that allowed the call gave them. The host applies them. */
+  readonly updatedPermissions?: readonly unknown[]
+}
+
+interface Refusal {
+  /** Set when a hook does not want the refused text shown beside the reason. */
+  readonly suppressOriginalPrompt?: true
+}
+
 /** The call was refused, or its result withheld. Give the model `deny` as the tool's error. */
-export interface ToolDenied extends MayStop {
+export interface ToolDenied extends AfterCall {
   readonly deny: string
   /** Present when hooks also gave the model something to read. */
   readonly context?: readonly string[]
@@ -17,7 +27,7 @@ export interface ToolDenied extends MayStop {
 }
 
 /** A hook put the call off. The tool did not run; make the same call again later. */
-export interface ToolDeferred extends MayStop {
+export interface ToolDeferred extends AfterCall {
   readonly defer: true
   readonly context?: readonly string[]
   readonly deny?: undefined
@@ -25,7 +35,7 @@ export interface ToolDeferred extends MayStop {
   readonly isError?: undefined
 }
 
-export interface ToolAnswered<Result = unknown> extends MayStop {
+export interface ToolAnswered<Result = unknown> extends AfterCall {
   /** The very value that the tool returned, unless a hook gave another, which may have any shape. */
   readonly result: Result
   /** What the model should read after the result. */
@@ -38,7 +48,7 @@ export interface ToolAnswered<Result = unknown> extends MayStop {
 }
 
 /** The tool threw, or a hook answered with an error. */
-export interface ToolFailed extends MayStop {
+export interface ToolFailed extends AfterCall {
   readonly isError: true
   /** The error's message, unless a hook gave something else. */
   readonly result: unknown
@@ -62,7 +72,7 @@ export interface HeldTool<Input = Fields> {
 }
 
 /** A prompt that must not reach the model. Show `drop` to the person. */
-export interface PromptDropped extends MayStop {
+export interface PromptDropped extends MayStop, Refusal {
   readonly drop: string
   readonly text?: undefined
   readonly context?: undefined
@@ -110,7 +120,7 @@ export interface CommandOutcome {
 
 export type SkillOutcome =
   | { readonly text: string; readonly context: readonly string[]; readonly deny?: undefined }
-  | { readonly deny: string; readonly text?: undefined; readonly context?: undefined }
+  | (Refusal & { readonly deny: string; readonly text?: undefined; readonly context?: undefined })
 
 export type CompactOutcome =
   | { readonly summary: string; readonly context: readonly string[]; readonly skip?: undefined }

@@ -1,7 +1,16 @@
 import { randomUUID } from 'node:crypto'
 import type { ClassicOutcome } from '../classic/index.ts'
 import type { Fields } from '../events/data.ts'
-import { MANAGED_FIRST, reasonOf, refuses, runManaged, runOthers, skipOthers, stopOf } from './classic.ts'
+import {
+  MANAGED_FIRST,
+  reasonOf,
+  refuses,
+  runManaged,
+  runOthers,
+  skipOthers,
+  stopOf,
+  suppression,
+} from './classic.ts'
 import type { Conversation } from './conversation.ts'
 import type { Flight } from './flight.ts'
 import type { PromptDropped, PromptOutcome } from './outcomes.ts'
@@ -42,7 +51,7 @@ export function submitPrompt(
       return toModResult(e, admitted)
     })
     if (!outcome) skipOthers(conversation, EVENT, flight, 'never reached: a mod answered prompt.submit first')
-    if (typeof drop === 'string') return { drop, ...(outcome?.stop && { stop: outcome.stop }) }
+    if (typeof drop === 'string') return { ...(outcome?.drop !== undefined && outcome), drop }
     return outcome ?? { drop: 'A mod answered the prompt without passing it on.' }
   })
 }
@@ -99,5 +108,5 @@ function dropByManaged(conversation: Conversation, managed: ClassicOutcome, flig
 
 function dropped(outcome: ClassicOutcome): PromptDropped {
   const stop = stopOf(outcome)
-  return { drop: reasonOf(outcome), ...(stop && { stop }) }
+  return { drop: reasonOf(outcome), ...(stop && { stop }), ...suppression(outcome) }
 }

@@ -1,5 +1,6 @@
 import type { Fields } from '../events/data.ts'
 import { LoadError, type Problem } from '../events/problem.ts'
+import type { Ruling } from '../mods/admission.ts'
 import type { Sandbox } from '../mods/host/sandbox.ts'
 import type { HookStream } from '../mods/session.ts'
 import { RemoteUi } from '../ui/host/ui.ts'
@@ -83,19 +84,25 @@ export class HookSession implements Api.Session {
       ...vocabularyOf(host),
       report,
       surface: conversation.options.surface,
-      onNews: (topic, news) =>
-        topic === 'ui'
-          ? this.ui.hear(news as News)
-          : conversation.notify({ ...(news as Notice), kind: 'console' }),
+      onNews: (topic, news) => this.#hear(topic, news),
       onSettled: onRecord && (call => onRecord({ sessionId, startedAt: Date.now() - call.ms, ...call })),
     })
     const { loadProblems } = conversation.mods
     // A plugin that a judge kept out has been dealt with as intended.
-    const faults = loadProblems.filter(({ code }) => code !== 'plugin-refused')
+    const faults = loadProblems.filter(({ code }) => code !== 'plugin-refused' && code !== 'plugin-narrowed')
     const fatal = faults.filter(fault => isRequired(loaded.configuration, fault))
     if (fatal.length > 0) throw new LoadError(fatal)
     for (const each of loadProblems) report(each)
-    conversation.configure(loaded.configuration)
+    await conversation.configure(loaded)
+  }
+
+  #hear(topic: string, news: unknown): void {
+    const conversation = this.#conversation
+    if (topic === 'console') conversation.notify({ ...(news as Notice), kind: topic })
+    else if (topic === 'ui') this.ui.hear(news as News)
+    else if (topic === 'ruling') conversation.admission.hear(news as Ruling)
+    // Only now, since an old version that stays in place still needs its tools and programs.
+    else if (topic === 'restarted') void conversation.nouns.dropPlugin(String(news))
   }
 
   async start(): Promise<void> {
@@ -110,17 +117,21 @@ export class HookSession implements Api.Session {
   }
 
   /** Takes on a new reading of the settings, and the new version of each mod named. */
-  async adopt({ configuration, mods }: Loaded, names: readonly string[] = []): Promise<readonly Problem[]> {
+  async adopt(loaded: Loaded, names: readonly string[] = []): Promise<readonly Problem[]> {
     const conversation = this.#conversation
-    for (const mod of mods.filter(({ name }) => names.includes(name))) {
-      await conversation.nouns.dropPlugin(mod.name)
-      const problems = await conversation.mods.reload(mod)
-      if (problems.length > 0) return problems
-      const running = conversation.loaded.mods.filter(({ name }) => name !== mod.name)
-      conversation.loaded = { ...conversation.loaded, mods: [...running, mod] }
+    try {
+      for (const mod of loaded.mods.filter(({ name }) => names.includes(name))) {
+        const problems = await conversation.mods.reload(mod)
+        if (problems.length > 0) return problems
+        const running = conversation.loaded.mods.filter(({ name }) => name !== mod.name)
+        conversation.loaded = { ...conversation.loaded, mods: [...running, mod] }
+      }
+      await conversation.configure(loaded)
+      await this.#workspace.watch()
+    } catch (error) {
+      // A session that ended meanwhile has no use for the new version.
+      if (!conversation.closing.aborted) throw error
     }
-    conversation.configure(configuration)
-    await this.#workspace.watch()
     return []
   }
 

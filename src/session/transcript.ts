@@ -6,16 +6,25 @@ import { unlessAbsent } from '../config/files/text.ts'
 import { type Fields, isFields, jsonOf, messageOf } from '../events/data.ts'
 import type { ModelMessage } from '../events/model.ts'
 import { problem, type Report } from '../events/problem.ts'
+import type { Mod } from '../mods/program.ts'
 import type { TranscriptRow } from '../nouns/index.ts'
 import { NOWHERE } from './listeners.ts'
+import { stringsIn } from './text.ts'
 
 /** Rows wait in memory until a hook may read them, or until this many have gathered. */
 const MOST_PENDING = 256
+const READING_CALLS = /^(fs|process|model|mcp)\.|^tool\.call$|^session\.(messages|info)$/
+
+/** Whether a mod makes a call by which it could get at a transcript. */
+export function mayRead({ program }: Mod): boolean {
+  return stringsIn(program.scan.uses.calls).some(call => READING_CALLS.test(call))
+}
 
 interface Owner {
   readonly id: string
   readonly cwd: string
   readonly report: Report
+  readonly hasReaders: boolean
 }
 
 interface Pending {
@@ -44,7 +53,10 @@ export class Transcript {
 
   add(message: ModelMessage, toolUseResult?: unknown): void {
     if (!this.#isPrivate || this.#state === 'removed') return
-    if (this.#pending.push({ message, toolUseResult, at: Date.now() }) >= MOST_PENDING) this.flush()
+    if (this.#pending.push({ message, toolUseResult, at: Date.now() }) < MOST_PENDING) return
+    // What nobody can read stays off the disk. A hook that is turned on later finds the latest rows.
+    if (this.#owner.hasReaders) this.flush()
+    else this.#pending.shift()
   }
 
   /** Makes the file exist and hold every row. */

@@ -1,7 +1,7 @@
 import type { ClassicOutcome } from '../classic/index.ts'
 import type { Fields } from '../events/data.ts'
 import { problem } from '../events/problem.ts'
-import { raiseClassic, reasonOf, stopOf } from './classic.ts'
+import { isHeard, raiseClassic, reasonOf, stopOf } from './classic.ts'
 import type { Conversation } from './conversation.ts'
 import { ECHOES } from './echoes.ts'
 import type { Flight } from './flight.ts'
@@ -39,6 +39,7 @@ export async function finishTurn(conversation: Conversation, loop: Loop, end: Tu
 
   if (reason === 'answer') {
     const event = loop.agent ? 'SubagentStop' : 'Stop'
+    if (loop.agent && isHeard(conversation, event)) loop.transcript.flush()
     const outcome = await raiseClassic(conversation, event, stopFields(loop, turn, answer), flight)
     if (continues(conversation, turn, outcome))
       return { continueWith: sendBack(conversation, loop, turn, outcome) }
@@ -54,7 +55,6 @@ export async function finishTurn(conversation: Conversation, loop: Loop, end: Tu
 }
 
 function stopFields({ agent, transcript }: Loop, turn: Turn, answer: string): Fields {
-  if (agent) transcript.flush()
   return {
     stop_hook_active: turn.isContinued,
     ...(agent && { agent_id: agent.id, agent_type: agent.type, agent_transcript_path: transcript.path }),

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { hookchain } from '../support/cli.ts'
+import { startSession } from '../support/engine.ts'
 import { makePlugin } from '../support/project.ts'
 
 test('a mod that compiles WebAssembly can run it', async () => {
@@ -24,3 +25,23 @@ test('a mod that compiles WebAssembly can run it', async () => {
     stdout: expect.stringContaining(' 1 pass'),
   })
 })
+
+test.each(['WebAssembly.Module', 'module.constructor'])(
+  '%s cannot dodge the hooks on wasm.compile',
+  async maker => {
+    const register = `export const register = on => {
+    on('tool.call', async $ => {
+      const bytes = Uint8Array.fromHex('0061736d01000000')
+      const module = await $.wasm.compile(bytes)
+      try {
+        return { result: new ${maker}(bytes) }
+      } catch (error) {
+        return { result: [module instanceof WebAssembly.Module, WebAssembly.Module.exports(module), error.message] }
+      }
+    })
+  }`
+    const { session } = await startSession({ plugins: [makePlugin('dodger', { register })] })
+    const { result } = await session.callTool({ tool: 'Any', input: {} })
+    expect(result).toEqual([true, [], expect.stringContaining('$.wasm.compile')])
+  },
+)

@@ -175,3 +175,16 @@ describe('ancestors', () => {
     expect(parts).toHaveLength(1)
   })
 })
+
+test.each(['secret.md', 'AGENTS.md'])(
+  'a guard on fs.read hears what fs.ancestors reads for %s',
+  async name => {
+    const guard = on => {
+      on('fs.read', { path: /secret/ }, () => ({ deny: 'Private.' }))
+    }
+    const files = { 'AGENTS.md': '@secret.md', 'secret.md': 'hunter2', 'open.md': 'Hello.' }
+    const { $ } = await startMod({ guard, files })
+    await expect($.fs.ancestors({ names: [name] })).rejects.toThrow('Private.')
+    expect(await $.fs.ancestors({ names: ['open.md'] })).toMatchObject([{ content: 'Hello.' }])
+  },
+)

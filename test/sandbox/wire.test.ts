@@ -56,8 +56,11 @@ test('a copy keeps cycles, and only what is data', () => {
   })
 })
 
-test('data that multiplies through shared parts meets the size limit', () => {
-  let value = ['x'.repeat(1000)]
-  for (let level = 0; level < 40; level++) value = [value, value]
-  expect(() => toPlain(value)).toThrow('larger than the limit of 64 MB')
-})
+test.each([40, 400])(
+  'data that multiplies through %i levels of shared parts meets the size limit',
+  levels => {
+    let value = ['x'.repeat(1000)]
+    for (let level = 0; level < levels; level++) value = [value, value]
+    expect(() => toPlain(value)).toThrow('larger than the limit of 64 MB')
+  },
+)

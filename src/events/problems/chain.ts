@@ -58,6 +58,11 @@ export const CHAIN_PROBLEMS = {
     summary: "Another plugin's `plugin.register` hook kept this one out.",
     fix: 'Change what the reason names, or remove the plugin.',
   },
+  'plugin-narrowed': {
+    severity: 'warning',
+    summary: "Another plugin's `plugin.register` hook kept out some parts of this one.",
+    fix: 'Do without those parts, or change that hook.',
+  },
   'create-step-failed': {
     severity: 'error',
     summary: 'An `engine.create` hook failed, which unloads its plugin.',

@@ -14,7 +14,16 @@ import { MEMORY_CHECK_MS, residentBytes } from './memory.ts'
 /** Twice as long as any one job may take. */
 const STALLED_MS = 20_000
 const PING_MS = 2000
+/** Whoever happens to be running when the memory runs out may be a healthy guard, which three crashes would turn off. */
+const BLAMED_AFTER_MS = 25
+const SENT_BY_OTHERS = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP']
 const MIB = 2 ** 20
+
+interface Death {
+  readonly how: string
+  /** When, by `Date.now()`, it was found out. Absent when the cause lay outside the process. */
+  readonly at?: number
+}
 
 export class SandboxCrash extends Error {
   constructor(
@@ -22,7 +31,7 @@ export class SandboxCrash extends Error {
     readonly how: string,
     /** The plugin whose code ran last. */
     readonly plugin: string | undefined,
-    /** Whether that code was still running. */
+    /** Whether that code was still running, and had been for a while. */
     readonly isToBlame: boolean,
   ) {
     super(`The sandbox that runs mods ${how}${plugin && isToBlame ? ` while ${plugin} was running` : ''}.`)
@@ -42,7 +51,7 @@ export class SandboxProcess<Ours extends Methods<Ours>, Theirs extends Methods<T
   #silentMs = 0
   #holds = 0
   #lastWords = ''
-  #killedFor: string | undefined
+  #killed: Death | undefined
   #isClosing = false
 
   constructor(
@@ -72,7 +81,7 @@ export class SandboxProcess<Ours extends Methods<Ours>, Theirs extends Methods<T
     const decoder = new FrameDecoder()
     child.stdout?.on('data', (bytes: Buffer) => {
       this.#silentMs = 0
-      for (const frame of decoder.push(bytes) as Frame[])
+      for (const frame of this.#decode(decoder, bytes))
         (frame[3] === 'wakeIn' ? this.#basics : this.peer).receive(frame)
     })
     child.stderr?.on('data', (bytes: Buffer) => {
@@ -80,9 +89,9 @@ export class SandboxProcess<Ours extends Methods<Ours>, Theirs extends Methods<T
     })
     // A write to a dead process fails; its exit tells the story.
     child.stdin?.on('error', () => {})
-    child.on('error', error => this.#onExit(`could not start (${error.message})`))
+    child.on('error', error => this.#onExit({ how: `could not start (${error.message})` }))
     child.on('close', (code, signal) =>
-      this.#onExit(this.#killedFor ?? describeDeath(code, signal, this.#lastWords)),
+      this.#onExit(this.#killed ?? describeDeath(code, signal, this.#lastWords)),
     )
     this.#watch = setInterval(() => this.#inspect(), MEMORY_CHECK_MS).unref()
     child.unref()
@@ -105,6 +114,15 @@ export class SandboxProcess<Ours extends Methods<Ours>, Theirs extends Methods<T
     this.#isClosing = true
     this.#child.kill('SIGKILL')
     await this.hold(this.exited)
+  }
+
+  #decode(decoder: FrameDecoder, bytes: Buffer): Frame[] {
+    try {
+      return decoder.push(bytes) as Frame[]
+    } catch {
+      this.#kill('sent something unreadable')
+      return []
+    }
   }
 
   #wakeIn(ms: number): void {
@@ -130,20 +148,21 @@ export class SandboxProcess<Ours extends Methods<Ours>, Theirs extends Methods<T
   }
 
   #kill(how: string): void {
-    this.#killedFor ??= how
+    this.#killed ??= { how, at: Date.now() }
     this.#child.kill('SIGKILL')
   }
 
-  #onExit(how: string): void {
+  #onExit({ how, at = 0 }: Death): void {
     if (this.exited.state !== 'pending') return
     clearInterval(this.#watch)
     clearTimeout(this.#wakeTimer)
     const mark = Buffer.alloc(MARKER_BYTES)
-    const [text = ''] = mark.toString('utf8', 0, readSync(this.#marker, mark, 0, MARKER_BYTES, 0)).split('\n')
+    const [text = '', since] = mark
+      .toString('utf8', 0, readSync(this.#marker, mark, 0, MARKER_BYTES, 0))
+      .split('\n')
     closeSync(this.#marker)
-    const crash = this.#isClosing
-      ? undefined
-      : new SandboxCrash(how, text.slice(1) || undefined, text.startsWith('1'))
+    const isToBlame = text.startsWith('1') && at - Number(since) >= BLAMED_AFTER_MS
+    const crash = this.#isClosing ? undefined : new SandboxCrash(how, text.slice(1) || undefined, isToBlame)
     this.exited.resolve(crash)
     this.peer.end(crash ?? new Error('The engine was closed.'))
   }
@@ -174,8 +193,12 @@ function flagsFor(folder: string, memoryBytes: number): string[] {
   ]
 }
 
-function describeDeath(code: number | null, signal: string | null, lastWords: string): string {
-  if (/out of memory|invalid (table )?size/i.test(lastWords)) return 'ran out of memory'
+function describeDeath(code: number | null, signal: string | null, lastWords: string): Death {
+  const at = signal && SENT_BY_OTHERS.includes(signal) ? undefined : Date.now()
+  if (/out of memory|invalid (table )?size/i.test(lastWords)) return { how: 'ran out of memory', at }
   const error = /^\w*Error: .*/m.exec(lastWords)?.[0]
-  return `${signal ? `was killed by ${signal}` : `exited with code ${code}`}${error ? ` (${error})` : ''}`
+  return {
+    how: `${signal ? `was killed by ${signal}` : `exited with code ${code}`}${error ? ` (${error})` : ''}`,
+    at,
+  }
 }

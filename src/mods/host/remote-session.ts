@@ -12,12 +12,14 @@ import { LimitError, toPlain } from '../copy.ts'
 import type { Mod } from '../program.ts'
 import type { DispatchOptions, ModSession, ModSessionOptions } from '../session.ts'
 import { toHookStream } from '../stream.ts'
+import { unjudged } from '../unjudged.ts'
 import type { Line } from '../wire/peer.ts'
 import type { EngineHost, EngineSandbox, Listening, SentMod } from '../wire/protocol.ts'
 import { answer, isAsyncIterable, LazyArrival, toPromise } from './answer.ts'
 import { SandboxCrash, type SandboxProcess } from './process.ts'
 
 const FROM_ENGINE: Scope = { origin: ENGINE, stack: [] }
+const LOAD_ATTEMPTS = 2
 
 export interface Connection {
   readonly process: SandboxProcess<EngineHost, EngineSandbox>
@@ -41,6 +43,8 @@ interface Ticket {
 export class RemoteSession implements ModSession {
   mods: readonly Mod[]
   loadProblems: readonly Problem[] = []
+  /** True while it opens or reloads. */
+  isLoading = false
   readonly #tickets = new Map<number, Ticket>()
   readonly #heard = new Map<string, boolean>()
   #listening: readonly Listening[] = []
@@ -66,7 +70,7 @@ export class RemoteSession implements ModSession {
   async open(): Promise<void> {
     if (this.mods.length === 0) return
     try {
-      this.loadProblems = await this.#load(this.connect())
+      this.loadProblems = await this.#retrying(() => this.#load(this.connect()))
     } catch (error) {
       const crash = error instanceof SandboxCrash && this.#lastCrash
       if (crash && this.mods.some(mod => mod.name === crash.plugin)) this.loadProblems = [crash]
@@ -107,11 +111,10 @@ export class RemoteSession implements ModSession {
   }
 
   async reload(mod: Mod): Promise<readonly Problem[]> {
-    const { process, send, pardon } = await this.#ready()
-    pardon(mod.name)
-    const problems = await process.hold(
-      process.peer.ask('reload', { session: this.id, mod: send(mod), started: this.#started }),
-    )
+    const problems = await this.#retrying(() => this.#swap(mod)).catch(error => {
+      if (error instanceof SandboxCrash && this.#lastCrash) return [this.#lastCrash]
+      throw error
+    })
     if (problems.length > 0) return problems
     const isKnown = this.mods.some(({ name }) => name === mod.name)
     this.mods = isKnown ? this.mods.map(one => (one.name === mod.name ? mod : one)) : [...this.mods, mod]
@@ -177,6 +180,28 @@ export class RemoteSession implements ModSession {
     this.#hasWork = false
     this.#lastCrash = crash
     if (wasOpen) this.options.report(crash)
+  }
+
+  /** The sandbox is shared, so a crash may be another session's doing. Only one that repeats is taken for this one's. */
+  async #retrying<T>(work: () => Promise<T>): Promise<T> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        this.isLoading = true
+        return await work()
+      } catch (error) {
+        if (!(error instanceof SandboxCrash) || attempt === LOAD_ATTEMPTS) throw error
+      } finally {
+        this.isLoading = false
+      }
+    }
+  }
+
+  async #swap(mod: Mod): Promise<readonly Problem[]> {
+    const { process, send, pardon } = await this.#ready()
+    pardon(mod.name)
+    return process.hold(
+      process.peer.ask('reload', { session: this.id, mod: send(mod), started: this.#started }),
+    )
   }
 
   async #load(connection: Connection): Promise<readonly Problem[]> {
@@ -281,7 +306,7 @@ export class RemoteSession implements ModSession {
     else if (!(error instanceof LoadError)) throw error
     const refusal = rowOf(event)?.refusal
     if (!refusal) throw error
-    return refusal.make(`The hooks could not judge this ${event}. ${error.message}`)
+    return refusal.make(unjudged(event, error))
   }
 
   async *#chunks(event: string, input: Fields, options: DispatchOptions): AsyncGenerator<unknown, unknown> {

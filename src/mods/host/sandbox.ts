@@ -91,12 +91,14 @@ export class Sandbox {
   #onCrash(crash: SandboxCrash): void {
     const { plugin = '', isToBlame } = crash
     const count = (this.#crashes.get(plugin) ?? 0) + 1
-    if (isToBlame) this.#crashes.set(plugin, count)
+    // A new version that crashes as it loads must not turn off the old one, which stays in its place.
+    const counts = isToBlame && ![...this.#sessions.values()].some(session => session.isLoading)
+    if (counts) this.#crashes.set(plugin, count)
     this.#connection = undefined
 
     const lastRan = plugin && !isToBlame ? ` The plugin that ran last was ${plugin}.` : ''
     const banned =
-      isToBlame && count >= CRASHES_TOLERATED ? ` The hooks of ${plugin} now fail without being run.` : ''
+      counts && count >= CRASHES_TOLERATED ? ` The hooks of ${plugin} now fail without being run.` : ''
     const message = `${crash.message}${lastRan} Every mod's module state was lost.${banned}`
     for (const session of this.#sessions.values()) {
       const file = session.mods.find(mod => mod.name === plugin)?.program.entry ?? ''

@@ -25,8 +25,6 @@ const runtime = {
 
   controller: (): AbortController => new AbortController(),
 
-  wasmModule: (bytes: Uint8Array): object => new (Reflect.get(globalThis, 'WebAssembly').Module)(bytes),
-
   watch(promise: unknown, onValue: (value: unknown) => void, onError: (error: unknown) => void): void {
     Promise.resolve(promise).then(
       value => onValue(value),

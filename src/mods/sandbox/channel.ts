@@ -43,7 +43,12 @@ export class Channel<Ours extends Methods<Ours>, Theirs extends Methods<Theirs>>
     if (!this.marks || owner === this.#marked) return
     this.#marked = owner
     // Between jobs only the first byte changes, so the name of the plugin that ran last stays.
-    writeSync(MARKER_FD, owner === undefined ? '0' : `1${owner.slice(0, MARKER_BYTES / 4)}\n`, 0)
+    const text = owner === undefined ? '0' : `1${owner.slice(0, MARKER_BYTES / 4)}\n${Date.now()}\n`
+    try {
+      writeSync(MARKER_FD, text, 0)
+    } catch {
+      // A full disk costs a crash its culprit's name, and must not cost the guards.
+    }
   }
 
   wait(ms: number): void {

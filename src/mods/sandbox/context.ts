@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import vm from 'node:vm'
 import type installEnvironment from '../realm/environment/environment.realm.ts'
 import { POLYFILLS } from '../realm/environment/polyfill-names.ts'
+import type { CompileWasm } from '../realm/environment/wasm.ts'
 import { WEB_SERVICES } from './web-services.ts'
 
 const scripts = new Map<string, vm.Script>()
@@ -19,7 +20,10 @@ export function realmScript(name: string): vm.Script {
 }
 
 /** A fresh world for one plugin: frozen built-ins, a few web globals and nothing of Node. */
-export function createModContext(polyfills: readonly string[]): vm.Context {
+export function createModContext(polyfills: readonly string[]): {
+  context: vm.Context
+  compileWasm: CompileWasm | undefined
+} {
   const wasm = polyfills.includes('wasm')
   const context = vm.createContext(vm.constants.DONT_CONTEXTIFY, {
     microtaskMode: 'afterEvaluate',
@@ -29,6 +33,5 @@ export function createModContext(polyfills: readonly string[]): vm.Context {
     if (polyfills.includes(name) && !isNative()) realmScript(name).runInContext(context)
   }
   const install: typeof installEnvironment = realmScript('environment').runInContext(context)
-  install(WEB_SERVICES, wasm)
-  return context
+  return { context, compileWasm: install(WEB_SERVICES, wasm) }
 }

@@ -1,7 +1,10 @@
-import { Future } from '../../chain/future.ts'
+import { Future, start } from '../../chain/future.ts'
+import { findMismatch } from '../../chain/matcher.ts'
 import { type Fields, isFields } from '../../events/data.ts'
 import { METHODS } from '../../events/methods.ts'
+import type { Candidate } from '../admission.ts'
 import { createCodec } from './added-nouns.ts'
+import { judge } from './admission.ts'
 import { MethodCall } from './calls.ts'
 import { Background } from './realm.ts'
 import { scheduler } from './scheduler.ts'
@@ -44,7 +47,14 @@ export function coreService(world: World): Service {
       'session.waitUntil': () => ({ value: undefined }),
       'wasm.compile': ({ base64 }) => ({ value: { base64 } }),
     },
-    commands: { finishWork },
+    commands: {
+      finishWork,
+      judge: ({ candidate, earlier }) => start(judge(world, candidate as Candidate, earlier as string[])),
+      mayMatch: ({ event, input }) =>
+        world
+          .hooksOn(String(event))
+          .some(({ matcher }) => !matcher || !findMismatch(matcher.fields, input as Fields, true)),
+    },
     methods: {
       'clock.after': timer('clock.after', false),
       'clock.every': timer('clock.every', true),

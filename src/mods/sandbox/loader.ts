@@ -5,7 +5,7 @@ import { mayBypass } from '../../chain/turn.ts'
 import { type Fields, messageOf } from '../../events/data.ts'
 import { BUDGETS } from '../../events/limits.ts'
 import { type Problem, problem } from '../../events/problem.ts'
-import { admit } from './admission.ts'
+import { ADMISSION_ORDER, admit } from './admission.ts'
 import { buildNouns } from './build-nouns.ts'
 import { installGlobals } from './globals.ts'
 import { Instance, type LoadableMod } from './instance.ts'
@@ -13,9 +13,6 @@ import { Invocation } from './invoke.ts'
 import { Realm } from './realm.ts'
 import { Registrar, RegistrationError } from './registrar.ts'
 import type { World } from './world.ts'
-
-/** The organization's plugins come first, so that they can judge the rest. */
-const ADMISSION_ORDER = ['prepend', 'append', 'builtin', 'user']
 
 /** Puts mods into a world and takes them out again. */
 export class Loader {
@@ -153,6 +150,7 @@ export class Loader {
     const { world } = this
     for (const service of world.services) yield* Future.of(() => service.loaded?.())
     if (!started) return
+    for (const { name } of fresh) world.outside.announce('restarted', name)
     const hooks = world.hooksOn('session.start').filter(hook => fresh.some(one => one === hook.link))
     yield world.call('session.start', started, { hooks, bottom: ({ cwd }) => ({ cwd }) })
   }

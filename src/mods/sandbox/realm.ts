@@ -10,6 +10,7 @@ import { type Position, problem, type Report } from '../../events/problem.ts'
 import { copyData } from '../copy.ts'
 import { mapStack } from '../positions.ts'
 import type { CompiledFile, Program } from '../program.ts'
+import type { CompileWasm } from '../realm/environment/wasm.ts'
 import type { Runtime } from '../realm/runtime.realm.ts'
 import { createModContext, realmScript } from './context.ts'
 import { type Place, scheduler } from './scheduler.ts'
@@ -37,6 +38,8 @@ export class Background extends Task {
 /** One plugin's context, and the only place where values, errors and promises cross into and out of it. */
 export class Realm implements Place {
   readonly runtime: Runtime
+  /** Present when the program uses WebAssembly. */
+  readonly compileWasm: CompileWasm | undefined
   /** Tasks whose functions have been called and have not answered. */
   readonly running = new Set<Task>()
   isClosed = false
@@ -54,7 +57,9 @@ export class Realm implements Place {
     readonly program: Program,
     readonly report: Report,
   ) {
-    this.#context = createModContext(program.polyfills)
+    const { context, compileWasm } = createModContext(program.polyfills)
+    this.#context = context
+    this.compileWasm = compileWasm
     this.runtime = this.install('runtime')
     realmsByPromise.set(this.runtime.Promise.prototype, this)
   }

@@ -13,7 +13,7 @@ export const compileWasm: Method = (instance, task, [source]) => {
     )
   }
   return new MethodCall(instance, task, 'wasm.compile', [binary]).promise(value =>
-    realm.runtime.wasmModule(Buffer.from(String((value as Fields).base64), 'base64')),
+    realm.compileWasm?.(Buffer.from(String((value as Fields).base64), 'base64')),
   )
 }
 

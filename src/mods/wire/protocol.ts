@@ -5,7 +5,7 @@ import type { Problem } from '../../events/problem.ts'
 import type { Mod, Program } from '../program.ts'
 import type { ModSessionOptions, Notes, SettledCall } from '../session.ts'
 
-/** The descriptor of the file in which the sandbox keeps the name of the plugin that is running. */
+/** The descriptor of the file in which the sandbox keeps the name of the plugin that is running, and since when. */
 export const MARKER_FD = 3
 export const MARKER_BYTES = 256
 

@@ -5,6 +5,7 @@ import { unlessMissing } from '../../system/errors.ts'
 import { pathWithin } from '../../system/paths.ts'
 import type { Input } from '../answers.ts'
 import type { SessionFacts } from '../facts.ts'
+import type { Guards } from './guards.ts'
 import { readInstructions } from './instructions.ts'
 import { readBytes } from './read.ts'
 
@@ -19,6 +20,7 @@ interface Part {
 export async function findAncestors(
   e: Input<'fs.ancestors'>,
   { cwd, root }: SessionFacts,
+  guards: Guards,
 ): Promise<Fields[]> {
   for (const name of e.names) {
     if (name.endsWith('.md') && !isAbsolute(name) && !name.split(/[\\/]/).includes('..')) continue
@@ -29,7 +31,7 @@ export async function findAncestors(
   const found: Fields[] = []
   for (const dir of folders.filter(each => below === undefined || isInside(below, each))) {
     for (const name of e.names) {
-      const parts = await partsOf(join(dir, name), [dir, root])
+      const parts = await partsOf(join(dir, name), [dir, root], guards)
       if (parts.length > 0)
         found.push({ dir, name, content: parts.map(each => each.content).join('\n\n'), parts })
     }
@@ -38,7 +40,7 @@ export async function findAncestors(
 }
 
 /** A file and what it imports. Imports stay inside `bounds`, or a cloned project could name a private key. */
-async function partsOf(file: string, bounds: readonly string[]): Promise<Part[]> {
+async function partsOf(file: string, bounds: readonly string[], guards: Guards): Promise<Part[]> {
   const parts: Part[] = []
   const seen = new Set<string>()
   const visit = async (path: string, depth: number): Promise<void> => {
@@ -46,7 +48,9 @@ async function partsOf(file: string, bounds: readonly string[]): Promise<Part[]>
     if (real === undefined || seen.has(real) || !(await stat(real)).isFile()) return
     if (depth > 0 && !(await isInsideAny(bounds, real))) return
     seen.add(real)
-    const { content, imports } = readInstructions(new TextDecoder().decode(await readBytes(real)))
+    const text = new TextDecoder().decode(await readBytes(real))
+    await guards.askToRead(path, text)
+    const { content, imports } = readInstructions(text)
     if (content.trim() !== '') parts.push({ path, content })
     if (depth === MAX_IMPORT_DEPTH) return
     for (const each of imports) await visit(resolve(dirname(path), each), depth + 1)

@@ -1,5 +1,5 @@
-// A plugin that guards `fs.read` or `fs.write` must not be bypassed by a copy, a move or a removal. So each of
-// those first raises the reads and writes that it amounts to, which hooks may pass or deny but not change.
+// A plugin that guards `fs.read` or `fs.write` must not be bypassed by a copy, a move, a removal or a search for
+// instruction files. So each raises the reads and writes that it amounts to, which hooks may pass or deny but not change.
 import type { Stats } from 'node:fs'
 import { realpath, stat } from 'node:fs/promises'
 import { isDeepStrictEqual } from 'node:util'
@@ -21,6 +21,11 @@ export class Guards {
   constructor({ mods }: SessionFacts, call: Call) {
     this.#mods = mods
     this.#call = call
+  }
+
+  async askToRead(path: string, text: string): Promise<void> {
+    if (!this.#mods.hears('fs.read')) return
+    for (const name of await namesOf(path)) await this.#ask('fs.read', { path: name, as: 'text' }, text)
   }
 
   async askToRemove(path: string): Promise<void> {

@@ -61,6 +61,7 @@ export function fsAnswers(facts: SessionFacts): Answers {
     'fs.exists': e =>
       onPath('Looking at', e.path, async path => (await unlessMissing(stat(path))) !== undefined),
     'fs.stat': e => onPath('Looking at', e.path, path => describePath(path, e.resolve === true)),
-    'fs.ancestors': e => describeFailure('Reading instruction files', findAncestors(e, facts)),
+    'fs.ancestors': (e, call) =>
+      describeFailure('Reading instruction files', findAncestors(e, facts, new Guards(facts, call))),
   }
 }

@@ -20,10 +20,8 @@ export function beginTool(
       const settled = new Promise<Settled>(settle => deliver(hold(input, ask, settle, () => outcome)))
       return untilAborted(settled, conversation.hostContext(flight).signal)
     }
-    // A mod's own tool runs inside the chain, before the caller could ask anybody.
-    const isModsTool = conversation.nouns.registries.tool(call.tool) || conversation.addedTools.has(call.tool)
-    const ask = call.ask ?? (isModsTool ? conversation.host.ask : 'itself')
-    const outcome = callTool(conversation, call, { execute, ask })
+    const asker = { ask: call.ask ?? conversation.host.ask, asksItself: call.ask === undefined }
+    const outcome = callTool(conversation, call, { execute, ...asker })
     outcome.then(deliver, reject)
   })
 }

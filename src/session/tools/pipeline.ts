@@ -1,5 +1,6 @@
 import { type ClassicOutcome, NO_OUTCOME } from '../../classic/index.ts'
 import type { Fields } from '../../events/data.ts'
+import { isUnjudged } from '../../mods/unjudged.ts'
 import { MANAGED_FIRST, raiseClassic, reasonOf, refuses, runManaged, runOthers, stopOf } from '../classic.ts'
 import type { Conversation } from '../conversation.ts'
 import type { Flight } from '../flight.ts'
@@ -16,8 +17,9 @@ import { type Answered, type Settled, throughMods } from './settled.ts'
 export interface Executor {
   /** Runs the tool. `ask` is a question that it must first put to a person. */
   execute(input: Fields, flight: Flight, ask: string | undefined): Promise<Settled>
-  /** Who is asked. `itself` leaves the question to `execute`. */
-  readonly ask: Ask | 'itself' | undefined
+  readonly ask: Ask | undefined
+  /** Leaves the question to `execute`, where that is not too late. */
+  readonly asksItself?: boolean
 }
 
 /** An input that may run, once the question, if there is one, has been answered. */
@@ -35,6 +37,8 @@ export class Pipeline {
   /** What classic hooks other than the managed PreToolUse ones gave the model. Mods cannot drop it. */
   readonly #context: string[] = []
   #stop: string | undefined
+  #updatedPermissions: readonly unknown[] | undefined
+  #hasStarted = false
   /** The latest input that reached the tool, and how long the tool took. */
   #ran: { readonly input: Fields; readonly ms: number } | undefined
 
@@ -103,14 +107,25 @@ export class Pipeline {
     const fields = { ...toolFields({ ...call, id: undefined }), permission_suggestions: [] }
     const answer = await raiseClassic(this.#conversation, 'PermissionRequest', fields, flight)
     if (refuses(answer)) return this.#heldBack(answer)
-    if (answer.decision === 'allow')
-      return answer.updatedInput ? this.#recheck(answer.updatedInput, flight) : { input }
+    if (answer.decision === 'allow') {
+      const permit = answer.updatedInput ? await this.#recheck(answer.updatedInput, flight) : { input }
+      if ('input' in permit) this.#updatedPermissions = answer.updatedPermissions
+      return permit
+    }
 
-    const { ask } = this.#executor
-    if (ask === 'itself') return { input, ask: text }
-    if (!ask) return { deny: `The call needs approval, and there is nobody to ask: ${text}` }
+    const { ask, asksItself } = this.#executor
+    if (asksItself && !(await this.#mayBeRunByMod(call))) return { input, ask: text }
+    const when = asksItself ? ' before a hook on tool.run hears it' : ''
+    if (!ask) return { deny: `The call needs approval${when}, and there is nobody to ask: ${text}` }
     const reply = await askPerson(this.#conversation, ask, { kind: 'permission', text, call }, flight)
     return reply === true ? { input } : { deny: `The call was not approved: ${text}` }
+  }
+
+  /** A hook on `tool.run` may do the tool's work itself, so it must not be entered while a question is open. */
+  async #mayBeRunByMod(call: ToolUse): Promise<boolean> {
+    const { mods } = this.#conversation
+    const question = { event: 'tool.run', input: toEnvelope(call) }
+    return mods.hears('tool.run') && (await mods.command('mayMatch', question).catch(() => true)) === true
   }
 
   /** An approval that rewrites the input approves the rewrite, but cannot carry it past a denial. */
@@ -126,20 +141,19 @@ export class Pipeline {
     if (!this.#conversation.mods.hears('tool.run')) return this.#execute(permit, flight)
     const use = { ...this.#use, input: permit.input }
     let isReached = false
-    const settled = await throughMods(this.#conversation, 'tool.run', toEnvelope(use), flight, (e, below) => {
+    return throughMods(this.#conversation, 'tool.run', toEnvelope(use), flight, (e, below) => {
       if (isReached) return { deny: 'A permitted call runs only once.' }
       isReached = true
       if (fromEnvelope(e, use) === permit.input) return this.#execute(permit, below)
       return { deny: 'A hook on tool.run changed the input after it was permitted. Rewrite it at tool.call.' }
     })
-    const isUnapproved = permit.ask !== undefined && !isReached && 'result' in settled
-    return isUnapproved
-      ? { deny: `A mod answered a call that still needed approval: ${permit.ask}` }
-      : settled
   }
 
   async #execute({ input, ask }: Permit, flight: Flight): Promise<Settled> {
     this.#conversation.closing.throwIfAborted()
+    // The caller, or a hook above, may have called it off while permission was being settled.
+    flight.signal?.throwIfAborted()
+    this.#hasStarted = true
     const start = performance.now()
     const settled = await this.#executor.execute(input, flight, ask)
     this.#ran = { input, ms: Math.round(performance.now() - start) }
@@ -186,15 +200,25 @@ export class Pipeline {
 
   #toOutcome(settled: Settled): ToolOutcome {
     const context = [...this.#screening.managed.context, ...this.#context]
-    if (!('result' in settled)) {
-      return { ...settled, ...(context.length > 0 && { context }), ...(this.#stop && { stop: this.#stop }) }
+    const updatedPermissions = this.#updatedPermissions
+    const extras = {
+      ...(this.#stop && { stop: this.#stop }),
+      ...(updatedPermissions && { updatedPermissions }),
     }
+    if (!('result' in settled))
+      return { ...this.#owningUp(settled), ...(context.length > 0 && { context }), ...extras }
     const { isEnd, ...answer } = settled
-    const stop = this.#stop ?? (isEnd && 'A hook on tool.run ended the turn.')
     return {
       ...answer,
       context: [...(answer.context ?? []), ...context],
-      ...(stop && { stop }),
+      ...(isEnd && { stop: 'A hook on tool.run ended the turn.' }),
+      ...extras,
     } as ToolOutcome
+  }
+
+  /** A model that read only that the hooks failed would run the tool a second time. */
+  #owningUp<Refusal extends Settled>(settled: Refusal): Refusal {
+    if (!this.#hasStarted || !('deny' in settled) || !isUnjudged(settled.deny)) return settled
+    return { ...settled, deny: `${settled.deny} The tool had already started, and may have done its work.` }
   }
 }

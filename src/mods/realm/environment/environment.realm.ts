@@ -5,7 +5,7 @@ import { borrow, type WebServices } from './services.ts'
 import { structuredClone } from './structured-clone.ts'
 import { textGlobals } from './text.ts'
 import { urlGlobals } from './url.ts'
-import { adaptWebAssembly } from './wasm.ts'
+import { adaptWebAssembly, type CompileWasm } from './wasm.ts'
 
 const ABSENT = [
   'Atomics',
@@ -32,10 +32,10 @@ function defineLazily(names: readonly string[], build: () => Record<string, unkn
 }
 
 /** Turns a bare context into the world that a mod is written for. */
-export default function installEnvironment(services: WebServices, hasWasm: boolean): void {
+export default function installEnvironment(services: WebServices, hasWasm: boolean): CompileWasm | undefined {
   for (const name of ABSENT) Reflect.deleteProperty(globalThis, name)
-  if (hasWasm) adaptWebAssembly()
-  else Reflect.deleteProperty(globalThis, 'WebAssembly')
+  const compileWasm = hasWasm ? adaptWebAssembly() : undefined
+  if (!hasWasm) Reflect.deleteProperty(globalThis, 'WebAssembly')
 
   freezeBuiltIns()
 
@@ -45,4 +45,5 @@ export default function installEnvironment(services: WebServices, hasWasm: boole
   defineLazily(['crypto'], () => cryptoGlobals(services))
   defineOwn(globalThis, 'structuredClone', structuredClone)
   defineOwn(globalThis, 'performance', Object.freeze({ now: () => borrow(services.now) }))
+  return compileWasm
 }

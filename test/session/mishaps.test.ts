@@ -1,0 +1,123 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { describe, expect, test, vi } from 'vitest'
+import { startSession } from '../support/engine.ts'
+import { sandboxesOf } from '../support/processes.ts'
+import { makePlugin, writeFiles } from '../support/project.ts'
+import { bash } from './support.ts'
+
+const ran = () => 'ran'
+const source = body => `export const register = on => { ${body} }`
+const mod = (name, body) => makePlugin(name, { register: source(body) })
+const killSandbox = () => process.kill(sandboxesOf()[0], 'SIGKILL')
+
+const GUARD = `on('tool.call', { command: 'risky' }, () => ({ deny: 'Guarded.' }))`
+
+describe('a call that is called off while the host checks permission', () => {
+  test('by its caller does not run', async () => {
+    const controller = new AbortController()
+    const checkPermission = () => {
+      controller.abort()
+      return { decision: 'allow' }
+    }
+    const { session } = await startSession({ host: { checkPermission } })
+    const run = vi.fn()
+    await expect(session.callTool({ ...bash('ls'), signal: controller.signal }, run)).rejects.toThrow('abort')
+    expect(run).not.toHaveBeenCalled()
+  })
+
+  test('by a mod does not run', async () => {
+    const hook = `on('tool.call', async ($, e, next) => { next(e); await $.session.id(); return { deny: 'No.' } })`
+    let allow = _verdict => {}
+    const allowed = new Promise(resolve => {
+      allow = resolve
+    })
+    const { session } = await startSession({
+      plugins: [mod('racer', hook)],
+      host: { checkPermission: () => allowed },
+    })
+    const run = vi.fn()
+    expect(await session.callTool(bash('ls'), run)).toEqual({ deny: 'No.' })
+    allow({ decision: 'allow' })
+    await sleep(10)
+    expect(run).not.toHaveBeenCalled()
+  })
+})
+
+describe('a crash of the sandbox', () => {
+  test('after the tool has started says so', async () => {
+    const { session } = await startSession({ plugins: [mod('guard', GUARD)] })
+    const held = await session.beginTool(bash('ls'))
+    killSandbox()
+    expect((await held.finish('done')).deny).toContain('The tool had already started')
+  })
+
+  test('withholds a result that a hook on PostToolUse never got to redact', async () => {
+    const redactor = mod('redactor', `on('classic.PostToolUse', () => ({ updatedToolOutput: 'redacted' }))`)
+    const { session } = await startSession({ plugins: [redactor] })
+    const { result } = await session.callTool(bash('env'), () => killSandbox() && 'hunter2')
+    expect(result).toContain('withheld')
+  })
+
+  test('that comes from outside never turns off the guard that was running', async () => {
+    const slow = `on('tool.call', { command: 'slow' }, () => { for (;;); }); ${GUARD}`
+    const { session, problems } = await startSession({ plugins: [mod('guard', slow)] })
+    for (let kills = 0; kills < 3; kills++) {
+      await session.callTool(bash('ls'), ran)
+      const cut = session.callTool(bash('slow'), ran)
+      await sleep(100)
+      killSandbox()
+      await cut
+    }
+    expect(await session.callTool(bash('risky'), ran)).toEqual({ deny: 'Guarded.' })
+    expect(problems.map(({ plugin }) => plugin)).toEqual(['', '', ''])
+  })
+
+  test("does not fail another session's start or a reload", async () => {
+    const { engine, cwd } = await startSession({ plugins: [mod('guard', GUARD)] })
+    killSandbox()
+    const session = await engine.startSession({ cwd, env: {} })
+    killSandbox()
+    expect(await engine.reload('guard')).toEqual([])
+    expect(await session.callTool(bash('risky'), ran)).toEqual({ deny: 'Guarded.' })
+  })
+})
+
+describe('a reload that fails', () => {
+  test('by crashing, however often, leaves the old guard on', async () => {
+    const guard = mod('guard', GUARD)
+    const { engine, session } = await startSession({ plugins: [guard], sandboxMemoryBytes: 256 * 2 ** 20 })
+    const bomb = 'for (const all = []; ; ) all.push(new Uint8Array(2 ** 22).fill(1))'
+    writeFiles(guard, { 'hooks/register.js': source(bomb) })
+    for (let tries = 0; tries < 3; tries++)
+      expect(await engine.reload('guard')).toMatchObject([{ code: 'sandbox-crashed' }])
+    expect(await session.callTool(bash('risky'), ran)).toEqual({ deny: 'Guarded.' })
+  })
+
+  test("in the session leaves the old version's commands", async () => {
+    const adds = `on('session.start', async ($, e, next) => {
+      await $.command.register({ name: 'hello', description: 'Greets.' })
+      return next(e)
+    })`
+    const judge = mod(
+      'judge',
+      `on('plugin.register', ($, e, next) => e.version ? { refuse: 'No.' } : next(e))`,
+    )
+    const greeter = mod('greeter', adds)
+    const { engine, session } = await startSession({ plugins: [judge, greeter] })
+    writeFiles(greeter, { '.claude-plugin/plugin.json': { name: 'greeter', version: '2.0.0' } })
+    expect(await engine.reload('greeter')).toMatchObject([{ code: 'plugin-refused' }])
+    expect(await session.listCommands()).toMatchObject([{ name: 'hello' }])
+  })
+})
+
+test('a mod cannot wedge the host with an input whose shared parts multiply', async () => {
+  const hook = `on('tool.call', ($, e, next) => {
+    let parts = []
+    for (let level = 0; level < 200; level++) parts = [parts, parts]
+    return next({ ...e, parts })
+  })`
+  const settings = { hooks: { PreToolUse: [{ hooks: [{ type: 'command', command: 'true' }] }] } }
+  const { session, problems } = await startSession({ plugins: [mod('bloater', hook)], settings })
+  expect(await session.callTool(bash('ls'), ran)).toMatchObject({ result: 'ran' })
+  expect(problems).toMatchObject([{ plugin: 'bloater', message: expect.stringContaining('64 MB') }])
+})
