@@ -121,3 +121,21 @@ test('a mod cannot wedge the host with an input whose shared parts multiply', as
   expect(await session.callTool(bash('ls'), ran)).toMatchObject({ result: 'ran' })
   expect(problems).toMatchObject([{ plugin: 'bloater', message: expect.stringContaining('64 MB') }])
 })
+
+test('a guard that a mod adds at session.start holds while its new version starts', async () => {
+  const late = mod(
+    'late',
+    `on('session.start', async ($, e, next) => { await $.session.id(); ${GUARD}; return next(e) })`,
+  )
+  const outcomes = []
+  const answers = {
+    async 'session.id'(_, { session }) {
+      outcomes.push(await session.callTool(bash('risky'), ran))
+      return 'id'
+    },
+  }
+  const { engine, session } = await startSession({ plugins: [late], host: { answers } })
+  await engine.reload('late')
+  expect(outcomes.at(-1)).toEqual({ deny: 'Guarded.' })
+  expect(await session.callTool(bash('risky'), ran)).toEqual({ deny: 'Guarded.' })
+})

@@ -21,6 +21,10 @@ export class Instance implements Link {
   readonly site: Site
   /** In the order in which they nest. */
   readonly hooks: Hook[] = []
+  /** Those of them that it added at `session.start`. */
+  readonly lateHooks: Hook[] = []
+  /** The late hooks of the version that it replaces, which stand in until it has added its own. */
+  standIns: readonly Hook[] = []
   /** Its `$` calls in flight. */
   readonly calls = new Set<MethodCall>()
   /** Counts the calls that return nothing and have yet to start, so that a loop of them meets a limit. */
@@ -39,6 +43,10 @@ export class Instance implements Link {
     this.isQuarantined = mod.isQuarantined ?? false
     this.origin = { plugin: mod.name, tier: mod.tier, pluginId: mod.id }
     this.site = { plugin: mod.name, file: mod.program.entry, line: 0 }
+  }
+
+  get activeHooks(): readonly Hook[] {
+    return [...this.hooks, ...this.standIns]
   }
 
   /** Ends its timers, streams and other work that no hook is waiting for. */

@@ -65,9 +65,12 @@ export class Loader {
       return problems
     }
     this.world.nouns = built.nouns
+    fresh.standIns = old?.lateHooks ?? []
     this.#seat(after)
     old?.retire()
     yield* this.#finish([fresh], started)
+    fresh.standIns = []
+    this.world.onHooksChanged()
     return []
   }
 

@@ -53,7 +53,10 @@ export class Registrar {
         },
       }
       instance.hooks.push(hook)
-      if (!this.isOpen) scheduler.enqueue(() => instance.world.onHooksChanged())
+      if (!this.isOpen) {
+        instance.lateHooks.push(hook)
+        scheduler.enqueue(() => instance.world.onHooksChanged())
+      }
       const setHandler = instance.realm.expose((handler: unknown) => this.#setHandler(hook, handler))
       return Object.freeze(Object.assign(instance.realm.runtime.object(), { catch: setHandler }))
     } catch (error) {

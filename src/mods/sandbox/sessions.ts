@@ -39,7 +39,7 @@ export function serveSessions(services: readonly ServiceFactory[]): void {
 
   function listing(session: number): Listening[] {
     const instances = loaders.get(session)?.world.instances ?? []
-    return instances.flatMap(({ hooks, tier }) => hooks.map(({ pattern }) => ({ pattern, tier })))
+    return instances.flatMap(({ activeHooks, tier }) => activeHooks.map(({ pattern }) => ({ pattern, tier })))
   }
 
   const channel = new Channel<EngineSandbox, EngineHost>(

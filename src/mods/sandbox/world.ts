@@ -114,7 +114,9 @@ export class World {
   hooksOn(event: string): readonly Hook[] {
     let hooks = this.#hooksByEvent.get(event)
     if (!hooks) {
-      hooks = this.instances.flatMap(one => one.hooks.filter(hook => hears(hook.pattern, one.tier, event)))
+      hooks = this.instances.flatMap(one =>
+        one.activeHooks.filter(hook => hears(hook.pattern, one.tier, event)),
+      )
       this.#hooksByEvent.set(event, hooks)
     }
     return hooks
