@@ -114,7 +114,7 @@ function isForOwner({ isOwned }: EventRow, { matcher, pattern }: Hook, event: st
 
 function whyUnheard({ scope, skipsUsers }: Dispatch, { id, link }: Hook): string | undefined {
   if (scope.stack.includes(id)) return 'the event comes from a call made inside this hook'
-  if (scope.deaf === link.name) return "the event comes from one of this plugin's timers"
+  if (scope.deaf === link.name) return "the event comes from this plugin's own code outside its hooks"
   if (link.tier !== 'user') return undefined
   if (skipsUsers) return "managed settings keep this event from users' mods"
   return isManaged(scope.origin.tier) ? "users' mods do not hear a managed plugin's calls" : undefined

@@ -1,7 +1,7 @@
 import type { Tier } from '../events/origin.ts'
 
 const NAME = String.raw`[A-Za-z_$][\w$-]*`
-const PATTERN = new RegExp(String.raw`^(?:\*|!?${NAME}(?:\.${NAME})*\.(?:${NAME}|\*))$`)
+const PATTERN = new RegExp(String.raw`^(?:\*|!?${NAME}(?:\.${NAME})*(?:\.\*)?)$`)
 
 /** A name, `*`, `ns.*`, or `!` before a name or `ns.*`. */
 export function isPattern(text: unknown): text is string {
@@ -21,3 +21,6 @@ export function hears(pattern: string, tier: Tier, event: string): boolean {
   if (isCatchAll && tier !== 'builtin' && event.startsWith('telemetry.')) return false
   return selects(pattern, event)
 }
+
+export const REPEATED_PATTERN =
+  'This pattern already has a hook without a matcher. Join the two, or give one the matcher {}.'

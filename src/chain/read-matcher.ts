@@ -33,18 +33,13 @@ function readRegExp({ source, flags }: RegExp, path: string): RegExp {
     throw new TypeError(`${path} has the g or y flag, with which it would match only every other time.`)
   }
   if (repeatsARepeat(source)) {
-    throw new TypeError(
-      `${path} repeats a group that is itself a repeat, as in (a+)+, which can run for ever.`,
-    )
+    throw new TypeError(`${path} repeats a group that ends in a repeat, as in (a+)+, which can run for ever.`)
   }
   return new RegExp(source, flags)
 }
 
-/**
- * Only a group that is nothing but one repeated atom. Whatever else backtracks is stopped at the hook's
- * budget, and refusing a sound expression would lose a guard.
- */
+/** As in Claude Code: an innermost group that ends in a quantifier and has one. Other slow ones meet the budget. */
 function repeatsARepeat(source: string): boolean {
   const atoms = source.replace(/\\.|\[(?:\\.|[^\]\\])*\]/gs, 'a')
-  return /\((?:\?:)?[^()](?:[*+]|\{\d+,\})\)(?:[*+]|\{\d+,\})/.test(atoms)
+  return /\([^()]+[*+?}]\)[*+{]/.test(atoms)
 }

@@ -1,3 +1,4 @@
+import type { Origin } from '../events/origin.ts'
 import { Cancel } from './cancel.ts'
 import { Future } from './future.ts'
 import type { Scope } from './hook.ts'
@@ -33,9 +34,9 @@ export class Task {
     this.deadline = deadline
   }
 
-  /** Which hooks its `$` calls must pass by. */
-  get callers(): Omit<Scope, 'origin'> & Partial<Scope> {
-    return { stack: [] }
+  /** The scope of a `$` call that it makes for the plugin `origin`. Outside any hook, none of that plugin's hear it. */
+  scopeOf(origin: Origin): Scope {
+    return { origin, stack: [], ...(this.isOver && { deaf: origin.plugin }) }
   }
 
   get isWaiting(): boolean {

@@ -37,10 +37,16 @@ export function traceBeneath(top: Visit): TraceEntry[] {
   let descent: Descent | undefined = top.lastCall?.descent
   while (descent) {
     const { misses, visit, landing }: Descent = descent
+    const result = visit?.result ?? landing?.result
     for (const miss of misses) {
-      if (!('bypass' in miss)) continue
-      const reason = `${miss.bypass.by.name} sent the event on past it`
-      add(miss.hook.link, { outcome: 'skipped', reason, ms: 0, received: miss.input, returned: undefined })
+      const { link } = miss.hook
+      const untouched = { ms: 0, received: miss.input }
+      if ('bypass' in miss) {
+        const reason = `${miss.bypass.by.name} sent the event on past it`
+        add(link, { outcome: 'skipped', reason, ...untouched, returned: undefined })
+      } else if ('mismatch' in miss && link !== visit?.hook.link && result && result.state !== 'pending') {
+        add(link, { ...untouched, ...settled(result) })
+      }
     }
     if (visit && visit.result.state !== 'pending') add(visit.hook.link, factsOf(visit))
     if (landing && landing.result.state !== 'pending') {

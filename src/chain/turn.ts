@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type Fields, isFields } from '../events/data.ts'
-import type { Tier } from '../events/origin.ts'
+import type { Origin, Tier } from '../events/origin.ts'
 import type { EventRow } from '../events/row.ts'
 import { shapeError } from '../events/shape.ts'
 import { ContractError } from './failure.ts'
@@ -37,8 +37,9 @@ export class Turn extends Task {
     this.wasCalled = visit.calls.length > 0
   }
 
-  override get callers(): Pick<Scope, 'stack' | 'deaf'> {
-    return { stack: [...this.visit.descent.dispatch.scope.stack, this.visit.hook.id] }
+  override scopeOf(origin: Origin): Scope {
+    const { descent, hook } = this.visit
+    return { ...super.scopeOf(origin), stack: [...descent.dispatch.scope.stack, hook.id] }
   }
 
   /** Finishes the test of the matcher. To be called under the budget, before the function. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
 import { type Fields, isFields } from '../events/data.ts'
-import { type PluginTier, TIERS } from '../events/origin.ts'
+import { type PluginTier, RESERVED_NAMES, TIERS } from '../events/origin.ts'
 import type { Position, Problem } from '../events/problem.ts'
 import { type Document, Located } from './files/document.ts'
 import { Findings, Reader } from './files/reader.ts'
@@ -13,9 +13,6 @@ import type { Servers } from './mcp.ts'
 import { resolveOptions } from './options.ts'
 import { readHookParts, readPluginServers } from './plugin-parts.ts'
 import type { Handler, Plugin, PluginRequest } from './types.ts'
-
-/** The engine speaks under these names in `next.origin` and `next.trace`. */
-export const RESERVED_NAMES: readonly string[] = ['engine', 'core', 'managed']
 
 const TIER = oneOf(TIERS.filter(tier => tier !== 'core'))
 

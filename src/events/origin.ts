@@ -15,6 +15,9 @@ export interface Origin {
 
 export const ENGINE: Origin = { plugin: 'engine', tier: 'core' }
 
+/** The engine speaks under these names in `next.origin` and `next.trace`. */
+export const RESERVED_NAMES: readonly string[] = ['engine', 'core', 'managed']
+
 /** Managed plugins are the organization's. */
 export function isManaged(tier: Tier): boolean {
   return tier === 'prepend' || tier === 'append'

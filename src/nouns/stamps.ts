@@ -1,6 +1,7 @@
 // Runs in the sandbox. Some calls carry a field that only the host can fill in, before any hook hears them.
 import { Future } from '../chain/future.ts'
 import type { Fields } from '../events/data.ts'
+import { ENGINE } from '../events/origin.ts'
 import type { Service, Stamp } from '../mods/sandbox/service.ts'
 import type { World } from '../mods/sandbox/world.ts'
 
@@ -27,7 +28,7 @@ export function stampService(world: World): Service {
   const inOrder: Stamp = (e, caller, outcome) => {
     if (!isWanted(...WRITES)) return undefined
     // A write made by a hook on a write has a line of its own, or it would wait for itself.
-    const line = `${caller.callers.stack.length} ${e.token}`
+    const line = `${caller.scopeOf(ENGINE).stack.length} ${e.token}`
     const turn = new Future<void>()
     const last = lastWrites.get(line) ?? Future.resolved(undefined)
     lastWrites.set(line, outcome)

@@ -1,4 +1,5 @@
 import { type Future, type Routine, start } from '../chain/future.ts'
+import type { Scope } from '../chain/hook.ts'
 import { Task } from '../chain/task.ts'
 import type { Fields } from '../events/data.ts'
 import { BUDGETS } from '../events/limits.ts'
@@ -42,8 +43,8 @@ class Errand extends Task {
     super(BUDGETS.hookMs)
   }
 
-  override get callers(): Task['callers'] {
-    return { stack: [], ...(this.origin && { origin: { ...this.origin, isByPerson: true } }) }
+  override scopeOf(origin: Origin): Scope {
+    return super.scopeOf(this.origin ? { ...origin, isByPerson: true } : origin)
   }
 }
 

@@ -47,11 +47,11 @@ describe('matchers', () => {
     expect([matches({ a: 'x' }, { a: list }), matches({ a: 'y' }, { a: list })]).toEqual([true, false])
   })
 
-  test.each([/(a+)+/, /(?:\w*)*/, /([a-z]+){2,}/])('%s is refused', pattern => {
+  test.each([/(a+)+/, /(?:\w*)*/, /([a-z]+){2,}/, /(\s+-\w+)*/])('%s is refused', pattern => {
     expect(() => readMatcher({ a: pattern })).toThrow('can run for ever')
   })
 
-  test.each([/(\s+-\w+)*/, /\(a+\)+/, /[(]a+[)]+/, /(a+)?/])('%s loads', pattern => {
+  test.each([/(\d+\.)+/, /\(a+\)+/, /[(]a+[)]+/, /(a+)?/])('%s loads', pattern => {
     expect(readMatcher({ a: pattern }).hasRegExp).toBe(true)
   })
 })
@@ -70,10 +70,7 @@ describe('patterns', () => {
     fc.assert(holds, SEEDED)
   })
 
-  test.each(['', '!*', 'tool', 'tool*', 'tool.', '*.call', '!!tool.call', 'tool.c*'])(
-    '%j is no pattern',
-    text => {
-      expect(isPattern(text)).toBe(false)
-    },
-  )
+  test.each(['', '!*', 'tool*', 'tool.', '*.call', '!!tool.call', 'tool.c*'])('%j is no pattern', text => {
+    expect(isPattern(text)).toBe(false)
+  })
 })

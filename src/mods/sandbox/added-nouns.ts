@@ -1,10 +1,11 @@
 import type { Descent } from '../../chain/dispatch.ts'
 import { ContractError } from '../../chain/failure.ts'
 import type { Future } from '../../chain/future.ts'
+import type { Scope } from '../../chain/hook.ts'
 import { Task } from '../../chain/task.ts'
 import { type Fields, isFields } from '../../events/data.ts'
 import { BUDGETS } from '../../events/limits.ts'
-import { isManaged } from '../../events/origin.ts'
+import { isManaged, type Origin } from '../../events/origin.ts'
 import { setOwn, toPlain } from '../copy.ts'
 import { isAsyncGenerator } from './callback.ts'
 import { nounFor } from './dollar.ts'
@@ -64,10 +65,7 @@ function judgeEntry(step: Instance, name: string, held: Noun | undefined, given:
   const methods = Object.entries(given).map(([method, fn]) => {
     if (typeof fn !== 'function')
       throw new ContractError(`It added $.${name}.${method}, which is no function.`)
-    return [
-      method,
-      { streams: isAsyncGenerator(fn), run: (...args: unknown[]) => fn.apply(given, args) },
-    ] as const
+    return [method, { streams: isAsyncGenerator(fn), run: fn.bind(given) }] as const
   })
   return { provider: step, methods: new Map(methods), takenFrom: held?.provider }
 }
@@ -77,8 +75,8 @@ class MethodRun extends Task {
     super(BUDGETS.hookMs)
   }
 
-  override get callers(): Task['callers'] {
-    return { stack: this.descent.dispatch.scope.stack }
+  override scopeOf(origin: Origin): Scope {
+    return { origin, stack: this.descent.dispatch.scope.stack, deaf: origin.plugin }
   }
 }
 
@@ -92,11 +90,9 @@ export function runProvided(
   const task = new MethodRun(descent)
   descent.cancel.onAbort(() => task.signal.abort())
   const invocation = new Invocation(realm, task, value => ({ value: toPlain(value) }))
-  const call = (): unknown =>
-    run(
-      realm.import(input),
-      Object.assign(realm.runtime.object(), { signal: realm.signal(task, task.signal) }),
-    )
+  const options = (): object =>
+    Object.assign(realm.runtime.object(), { signal: realm.signal(task, task.signal) })
+  const call = (): unknown => run(realm.importFrozen(input), ...(run.length > 1 ? [options()] : []))
   const { sink } = descent
   return sink ? invocation.generate(call, { write: sink, isBudgetPerChunk: true }) : invocation.call(call)
 }

@@ -104,6 +104,7 @@ function hostsOf({ hosts }: Fields, modules: readonly { path: string }[]): Field
   const { named = [], unread = [] } = (hosts ?? {}) as { named?: string[]; unread?: string[] }
   const sources = modules.map(({ path }) => ({ type: 'module', path }))
   return {
+    declared: { plugin: false, servers: [] },
     named: named.map(host => ({ host, sources })),
     unread:
       unread.length > 0 ? modules.map(({ path }) => ({ kind: 'modules', name: path, reason: 'url' })) : [],

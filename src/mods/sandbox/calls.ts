@@ -1,5 +1,6 @@
 import { AbortError, Cancel } from '../../chain/cancel.ts'
 import { Future, type Routine, start } from '../../chain/future.ts'
+import type { Scope } from '../../chain/hook.ts'
 import { Pipe, type Sink } from '../../chain/pipe.ts'
 import type { Task } from '../../chain/task.ts'
 import { type Fields, isFields, messageOf } from '../../events/data.ts'
@@ -47,11 +48,17 @@ export function callMethod(
   )
 }
 
+/** Mods tell a denial from other errors by this name. */
+class Denied extends Error {
+  override readonly name = 'HooksError'
+}
+
 /** One call on its way from a plugin's arguments, through the chain, to what the plugin gets back. */
 export class MethodCall {
   readonly row: MethodRow
   readonly cancel = new Cancel()
   readonly #args: Future<readonly unknown[]>
+  readonly #scope: Scope
   #stopListening: (() => void) | undefined
 
   constructor(
@@ -61,6 +68,7 @@ export class MethodCall {
     args: readonly unknown[],
   ) {
     this.row = METHODS[name] ?? addedMethod(instance.world.isStream(name))
+    this.#scope = task.scopeOf(instance.origin)
     this.#args = Future.of(() => args.map((arg, at) => toPlain(at > 0 ? this.#takeSignal(arg) : arg)))
   }
 
@@ -112,6 +120,8 @@ export class MethodCall {
     const { world } = instance
     const args = this.#args.take()
     const event = row.event ?? name
+    if (!instance.mayCall)
+      throw new Error(`A test's own hooks cannot call $.${name}. Answer from the test's variables.`)
     world.checkCallable(name, task)
     const gathered = row.gather(args, {
       plugin: instance.name,
@@ -121,7 +131,7 @@ export class MethodCall {
     })
     const stamping = world.stamps[event]?.(gathered, task, outcome)
     const e = world.prepare(event, stamping ? yield* stamping : gathered, task)
-    const options = { scope: { origin: instance.origin, ...task.callers }, cancel, caller: task }
+    const options = { scope: this.#scope, cancel, caller: task }
 
     // A streaming twin arrives in one piece when anyone must judge the whole answer.
     const isDirect = row.chunksOf && !world.isIntercepted(event)
@@ -131,7 +141,7 @@ export class MethodCall {
     const result = (yield* raised) as Fields
 
     const isCall = world.rowOf(event).kind === 'call' || event.startsWith('telemetry.')
-    if (isCall && result.deny !== undefined) throw new Error(`${instance.name}: $.${name}: ${result.deny}`)
+    if (isCall && result.deny !== undefined) throw new Denied(`${instance.name}: $.${name}: ${result.deny}`)
     if (sink && !isDirect) for (const chunk of row.chunksOf?.(result, args) ?? []) yield* sink(chunk)
     if (row.unwrap) return row.unwrap(result, e, args)
     return isCall ? result.value : result

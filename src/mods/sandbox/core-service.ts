@@ -75,7 +75,7 @@ function timer(name: string, repeats: boolean): Method {
       throw new TypeError(`$.${name}: The second argument must be a function.`)
     METHODS[name]?.gather([ms], { plugin: mod.name, tier: mod.tier, root: mod.root, cwd: world.cwd })
 
-    const task = new Background(instance.name)
+    const task = new Background()
     let call = new MethodCall(instance, task, name, [ms])
     const fire = (): void => {
       realm.runDetached(task, () => task.signal.isAborted || callback())

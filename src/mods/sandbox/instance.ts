@@ -36,6 +36,8 @@ export class Instance implements Link {
     readonly world: World,
     readonly mod: LoadableMod,
     readonly realm: Realm,
+    /** False for a test's own hooks, which stand beneath every call. */
+    readonly mayCall = true,
   ) {
     this.name = mod.name
     this.tier = mod.tier

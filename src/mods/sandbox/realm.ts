@@ -26,12 +26,8 @@ export type Convert = (value: unknown) => unknown
 export class Background extends Task {
   override isOver = true
 
-  constructor(readonly deaf?: string) {
+  constructor() {
     super(Number.POSITIVE_INFINITY)
-  }
-
-  override get callers(): Task['callers'] {
-    return { stack: [], ...(this.deaf !== undefined && { deaf: this.deaf }) }
   }
 }
 

@@ -1,7 +1,7 @@
 import { ContractError } from '../../chain/failure.ts'
 import type { Hook } from '../../chain/hook.ts'
 import { findMismatch, type Matcher } from '../../chain/matcher.ts'
-import { isPattern, selects } from '../../chain/patterns.ts'
+import { isPattern, REPEATED_PATTERN, selects } from '../../chain/patterns.ts'
 import { readMatcher } from '../../chain/read-matcher.ts'
 import { Turn } from '../../chain/turn.ts'
 import { messageOf } from '../../events/data.ts'
@@ -72,9 +72,7 @@ export class Registrar {
       throw new Error('A pattern is a name, `*`, `noun.*`, or `!` before a name or `noun.*`.')
     if (typeof fn !== 'function') throw new Error('The hook must be a function.')
     if (!matcher && hooks.some(hook => hook.pattern === pattern && !hook.matcher)) {
-      throw new Error(
-        'This pattern already has a hook without a matcher. Join the two, or give one the matcher {}.',
-      )
+      throw new Error(REPEATED_PATTERN)
     }
     if (world.isStream(pattern) && !isAsyncGenerator(fn)) {
       throw new Error('This event streams, so its hook must be an `async function*`.')

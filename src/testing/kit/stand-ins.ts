@@ -74,6 +74,7 @@ export function standIns(world: World): Service {
     audience: { 'tool.call': hooks => hooks.filter(hook => !isTests(hook)) },
     answers: {
       'tool.call': (call, descent) => start(runTool(call, descent)),
+      ...Object.fromEntries(['tool', 'command', 'agent'].map(noun => [`${noun}.dispose`, () => ({})])),
       'session.append': ({ message, uuid }) => ({ message, uuid }),
     },
   }

@@ -4,6 +4,7 @@ import { Future, type Routine, start } from '../../chain/future.ts'
 import { resolveOptions } from '../../config/options.ts'
 import { messageOf } from '../../events/data.ts'
 import { BUDGETS } from '../../events/limits.ts'
+import { RESERVED_NAMES } from '../../events/origin.ts'
 import { LoadError, type Problem, problem } from '../../events/problem.ts'
 import { coreService } from '../../mods/sandbox/core-service.ts'
 import { Instance, type LoadableMod } from '../../mods/sandbox/instance.ts'
@@ -68,7 +69,7 @@ export class TestCase {
       options: {},
       failsClosed: false,
     } as const
-    this.self = new Instance(this.world, { ...mod, program: file.program }, file.realm)
+    this.self = new Instance(this.world, { ...mod, program: file.program }, file.realm, false)
     this.#registrar = new Registrar(this.self)
     this.#loader = new Loader(this.world)
   }
@@ -136,8 +137,14 @@ export class TestCase {
     ]
     const mods: LoadableMod[] = subject.mod ? [{ ...subject.mod, tier, options }] : []
 
+    const taken = new Set([...RESERVED_NAMES, subject.name, this.self.name])
     for (const { name, tier, source } of this.test.plugins) {
       const compiled = inline.get(source) ?? { problems: [] }
+      if (!taken.has(name)) taken.add(name)
+      else
+        problems.push(
+          problem('plugin-name-reserved', { ...site, plugin: name }, `The name "${name}" is taken.`),
+        )
       if ('problems' in compiled)
         problems.push(...compiled.problems.map(found => ({ ...found, plugin: name })))
       else

@@ -35,7 +35,7 @@ export function uiService(world: World): Service {
           root: mod.root,
           cwd: world.cwd,
         })
-        return surface ? raise(e, { origin, ...task.callers }, task) : NO_SURFACE
+        return surface ? raise(e, task.scopeOf(origin), task) : NO_SURFACE
       }
       return realm.promise(task, begin, result => realm.import(result))
     }

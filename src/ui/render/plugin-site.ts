@@ -42,7 +42,7 @@ export const renderPluginSite: Method = (instance, task, [given]) => {
       ...(viewport && { viewport }),
       props: sealProps(props, new Sealer(frame, instance), 0),
     }
-    return { e, scope: frame.enter({ origin, ...task.callers }) }
+    return { e, scope: frame.enter(task.scopeOf(origin)) }
   })
 
   const draw = (): Future => {

@@ -1,4 +1,5 @@
 import type { ValueSpan } from 'oxc-parser'
+import { REPEATED_PATTERN } from '../../../chain/patterns.ts'
 import type { Scan } from '../../program.ts'
 import { definitionOf, exportsOf } from '../exports.ts'
 import { positionOf, type SourceFile } from '../graph.ts'
@@ -32,6 +33,7 @@ export function scanModule(entry: SourceFile, files: readonly SourceFile[], refu
     checkHook(scanner, hook, pattern)
     if (handler) checkHook(scanner, handler, pattern)
   }
+  refuseRepeats(registrations, refusals)
   const hooks = registrations.map(({ file, call, pattern }) => ({
     ...positionOf(file, call),
     pattern,
@@ -59,4 +61,13 @@ function findRegister(entry: SourceFile, refusals: Refusals): OwnFunction | unde
     refusals.add('scan-register', positionOf(entry, link), message)
   }
   return register
+}
+
+/** Two in the source count even where only one can run, as across `if` and `else`. */
+function refuseRepeats(registrations: readonly Registration[], refusals: Refusals): void {
+  const bare = registrations.filter(({ matcher }) => !matcher)
+  for (const { file, call, pattern } of bare) {
+    if (bare.find(one => one.pattern === pattern)?.call === call) continue
+    refusals.add('invalid-registration', positionOf(file, call), `on('${pattern}'): ${REPEATED_PATTERN}`)
+  }
 }
