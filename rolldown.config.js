@@ -43,9 +43,15 @@ export default defineConfig([
   // Programs are CommonJS, because Node starts that sooner.
   {
     ...common,
-    input: { cli: 'src/cli/main.ts' },
+    input: { cli: 'src/cli/main.ts', 'bridge-resident': 'src/hosts/bridge/resident/main.ts' },
     external,
     output: { ...COMMON_JS, dir: 'dist', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
+  },
+  // An agent runs this at every event, so it shares no chunk with the other programs.
+  {
+    ...common,
+    input: { 'bridge-client': 'src/hosts/bridge/client/main.ts' },
+    output: { ...COMMON_JS, dir: 'dist', entryFileNames: '[name].cjs', chunkFileNames: 'bridge-[name].cjs' },
   },
   {
     ...common,

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { type Command, Option, program } from 'commander'
+import { Argument, type Command, Option, program } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 
 // Each command's code loads only when it runs, so this file holds names and flags alone.
@@ -19,6 +19,17 @@ function withSources(command: Command): Command {
     .option('--fail-closed', 'let a hook that fails refuse')
     .option('--cwd <dir>', 'the folder that the agent works in')
     .option('--data-dir <dir>', "where $.store and plugins' data live")
+}
+
+/** A command about a bridge, with the flags that `BridgeFlags` describes. */
+function bridgeCommand(name: string): Command {
+  return program
+    .command(name)
+    .addArgument(new Argument('<agent>', 'the coding agent').choices(['codex', 'gemini']))
+    .option('--plugin <dir>', 'a plugin folder; repeat it for more', collect)
+    .option('--settings <file>', 'a settings file; repeat it for more', collect)
+    .option('--managed-settings <file>', "an organization's settings", collect)
+    .option('--data-dir <dir>', "where the bridge's configuration, the log and plugins' data live")
 }
 
 program
@@ -79,6 +90,31 @@ program
   .action(async (path, flags) => {
     const { check } = await import('./check.ts')
     process.exitCode = await check(path, flags)
+  })
+
+bridgeCommand('install')
+  .description('put the hooks behind another coding agent, beside those installed already')
+  .option('--fail-closed', 'let a hook that fails refuse')
+  .option('--no-fail-closed', 'undo --fail-closed')
+  .option('--ask', "put a hook's ask to the person; `gemini -p` then waits for ever")
+  .option('--no-ask', 'undo --ask')
+  .action(async (agent, flags) => {
+    const { install } = await import('./install.ts')
+    process.exitCode = await install(agent, flags)
+  })
+
+bridgeCommand('uninstall')
+  .description('take the hooks named, or the whole bridge, out of an agent')
+  .action(async (agent, flags) => {
+    const { uninstall } = await import('./uninstall.ts')
+    process.exitCode = await uninstall(agent, flags)
+  })
+
+bridgeCommand('status')
+  .description("tell whether an agent's bridge is in force, and which hooks can never fire there")
+  .action(async (agent, flags) => {
+    const { status } = await import('./status.ts')
+    process.exitCode = await status(agent, flags)
   })
 
 void program.parseAsync()

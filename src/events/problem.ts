@@ -2,6 +2,7 @@ import { CHAIN_PROBLEMS } from './problems/chain.ts'
 import { CHECK_PROBLEMS } from './problems/check.ts'
 import { CLASSIC_PROBLEMS } from './problems/classic.ts'
 import { CONFIG_PROBLEMS } from './problems/config.ts'
+import { HOST_PROBLEMS } from './problems/hosts.ts'
 import type { ProblemKind, Severity } from './problems/kind.ts'
 import { NOUN_PROBLEMS } from './problems/nouns.ts'
 import { SESSION_PROBLEMS } from './problems/session.ts'
@@ -17,6 +18,7 @@ export const PROBLEMS = {
   ...UI_PROBLEMS,
   ...SESSION_PROBLEMS,
   ...CHECK_PROBLEMS,
+  ...HOST_PROBLEMS,
 }
 
 export type ProblemCode = keyof typeof PROBLEMS

@@ -72,6 +72,11 @@ export class HookEngine implements Engine {
     }))
   }
 
+  /** What is in force now, for a command that must know the files behind it. */
+  get loaded(): Loaded {
+    return this.#loaded
+  }
+
   get hooks(): HookInfo[] {
     return hooksOf(this.#loaded)
   }

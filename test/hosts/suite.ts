@@ -21,7 +21,7 @@ const CASES = {
       on('tool.call', { tool: 'Bash', command: /forbidden/ }, () => ({ deny: 'Not on my watch.' }))
     const { heard, made } = await run({ register }, ['touch forbidden', 'touch harmless'])
     expect(made('forbidden')).toBe(false)
-    expect(heard[0]).toContain('Not on my watch.')
+    expect(heard[0]).toContain('Not on my watch')
     expect(made('harmless')).toBe(true)
   },
 
@@ -41,7 +41,7 @@ const CASES = {
       }))
     const { heard, made } = await run({ register }, ['touch marker'])
     expect(made('marker')).toBe(true)
-    expect(heard[0]).toContain('Mind the gap.')
+    expect(heard[0]).toContain('Mind the gap')
   },
 
   async redaction(run) {
@@ -59,7 +59,7 @@ const CASES = {
     const register = on => on('tool.call', { tool: 'Bash' }, () => ({ result: 'From the cache.' }))
     const { heard, made } = await run({ register }, ['touch marker'])
     expect(made('marker')).toBe(false)
-    expect(heard[0]).toContain('From the cache.')
+    expect(heard[0]).toContain('From the cache')
   },
 
   async 'ask, with nobody to ask'(run) {
@@ -79,7 +79,7 @@ const CASES = {
     }
     const { heard, made } = await run({ register }, ['touch guarded', 'touch open'])
     expect(made('guarded')).toBe(false)
-    expect(heard[0]).toContain('The guard broke.')
+    expect(heard[0]).toContain('The guard broke')
     expect(made('open')).toBe(true)
   },
 
@@ -92,7 +92,7 @@ const CASES = {
     }
     const { heard, made } = await run({ register }, ['touch first', 'touch second', 'touch third'])
     expect(['first', 'second', 'third'].map(made)).toEqual([true, true, false])
-    expect(heard[2]).toContain('Call 3 is too many.')
+    expect(heard[2]).toContain('Call 3 is too many')
   },
 
   async 'a classic hook'(run) {
@@ -106,9 +106,9 @@ const CASES = {
     }
     const { heard, made } = await run({ hooks }, ['touch forbidden', 'touch harmless'])
     expect(made('forbidden')).toBe(false)
-    expect(heard[0]).toContain('Classic says no.')
+    expect(heard[0]).toContain('Classic says no')
     expect(made('harmless')).toBe(true)
-    expect(heard[1]).toContain('Checked afterwards.')
+    expect(heard[1]).toContain('Checked afterwards')
   },
 }
 

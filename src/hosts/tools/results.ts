@@ -1,17 +1,16 @@
 // Coding agents give their models text. Hooks expect the objects that Claude Code's tools return.
 import { type Fields, isFields } from '../../events/data.ts'
+import { textOf } from '../../session/text.ts'
 import type { Call } from './mapping.ts'
 
 interface ResultShape {
   wrap(text: string, input: Fields): Fields
-  /** Anything but a string means that a hook gave another shape. */
-  unwrap(result: Fields): unknown
+  /** Anything but a string means that a hook gave another shape. Default: `textOf`. */
+  unwrap?(result: Fields): unknown
 }
 
 const SHELL: ResultShape = {
   wrap: stdout => ({ stdout, stderr: '', interrupted: false }),
-  unwrap: ({ stdout, stderr }) =>
-    typeof stdout === 'string' ? [stdout, stderr].filter(Boolean).join('\n') : undefined,
 }
 
 const SHAPES = new Map<string, ResultShape>([
@@ -56,6 +55,6 @@ export function toHookResult({ tool, input }: Call, text: string): unknown {
 
 /** What the model should read of a result, whatever shape the hooks left it in. */
 export function toHostText(tool: string, result: unknown): string {
-  const text = isFields(result) ? SHAPES.get(tool)?.unwrap(result) : result
-  return typeof text === 'string' ? text : (JSON.stringify(result) ?? '')
+  const text = isFields(result) ? SHAPES.get(tool)?.unwrap?.(result) : result
+  return typeof text === 'string' ? text : textOf(result)
 }

@@ -1,0 +1,39 @@
+import { AGENTS, type AgentName } from '../hosts/bridge/agents/index.ts'
+import { configPath, EMPTY_CONFIG, readConfig, writeConfig } from '../hosts/bridge/config.ts'
+import { entriesFor, readHooksFile, setEntries } from '../hosts/bridge/setup/hooks-file.ts'
+import { reviewAgent, reviewHooks } from '../hosts/bridge/setup/review.ts'
+import { type BridgeFlags, dataDirOf, namedSources, pathsOf, union } from './bridge/flags.ts'
+import { CAVEATS, printProblems, printSources, reportingFailure, say } from './bridge/print.ts'
+
+export interface InstallFlags extends BridgeFlags {
+  readonly failClosed?: boolean
+  readonly ask?: boolean
+}
+
+/** `hookchain install`. It adds to what is installed, so that a second run never drops a guard. */
+export function install(name: AgentName, flags: InstallFlags): Promise<number> {
+  return reportingFailure('The install failed.', async () => {
+    if (process.platform === 'win32') throw new Error('Bridges need Linux or macOS. On Windows, use WSL.')
+    if (flags.ask && name === 'codex') throw new Error('Codex does not let a hook ask. Leave out --ask.')
+    const { title, hooksFile } = AGENTS[name]
+    const dataDir = dataDirOf(flags)
+    const earlier = readConfig(configPath(dataDir, name)) ?? EMPTY_CONFIG
+    const { failClosed = earlier.failClosed, ask = earlier.ask } = flags
+    const config = { ...earlier, ...union(earlier, namedSources(flags)), failClosed, ask }
+    if (pathsOf(config).length === 0) throw new Error('Name the hooks to run, with --plugin or --settings.')
+
+    // Whatever can be wrong shows before anything is written.
+    readHooksFile(hooksFile())
+    const review = await reviewHooks(name, config, dataDir)
+    await writeConfig(configPath(dataDir, name), config)
+    const isEdited = await setEntries(hooksFile(), entriesFor(name, dataDir))
+
+    say(isEdited ? `Added the bridge to ${hooksFile()}.` : `The bridge is already in ${hooksFile()}.`)
+    printSources(review, config)
+    say(isEdited ? `Restart ${title} if it is running. ${CAVEATS[name]}` : CAVEATS[name])
+    const obstacles = await reviewAgent(name, dataDir)
+    printProblems([...review.problems, ...obstacles])
+    // Trust is the person's to give, so it is the next step and no failure.
+    return obstacles.some(({ severity, code }) => severity === 'error' && code !== 'bridge-untrusted') ? 1 : 0
+  })
+}
