@@ -69,7 +69,7 @@ export class BridgedConversation {
   }
 
   mention(problems: readonly Problem[]): void {
-    for (const line of problems.filter(({ severity }) => severity !== 'note').map(describeProblem)) {
+    for (const line of problems.map(describeProblem)) {
       if (this.#mentioned.has(line) || this.#mentioned.size === MOST_PROBLEMS) continue
       this.#mentioned.add(line)
       this.#messages.push(`hookchain: ${line}`)

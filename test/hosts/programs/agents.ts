@@ -54,8 +54,7 @@ export async function setUp(
   writeFiles(home, agent.files(url))
   const bridges = join(home, '.local/share/hookchain/bridges')
   onTestFinished(() => rmSync(bridges, { recursive: true, force: true }))
-  const cli = (command, ...flags) =>
-    hookchain([command, ...(command === 'log' ? [] : [agent.name]), ...flags], { env: environment(home) })
+  const cli = (command, ...flags) => hookchain([command, agent.name, ...flags], { env: environment(home) })
 
   const installed = await cli('install', ...plugins.flatMap(plugin => ['--plugin', plugin]))
   expect(installed).toMatchObject({ code: 0, stderr: '' })

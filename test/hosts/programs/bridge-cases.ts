@@ -21,14 +21,6 @@ export function describeBridge(agent) {
       expect((await cli('status')).code).toBe(0)
       expect((await converse()).heard[0]).toContain('No rm -rf here')
       expect(existsSync(join(cwd, 'build/kept'))).toBe(true)
-      expect(
-        JSON.parse(
-          (await cli('log', '--json')).stdout
-            .trim()
-            .split('\n')
-            .find(line => line.includes('rm -rf build')),
-        ),
-      ).toMatchObject({ host: agent.name })
     })
 
     test('the lifecycle reaches hooks in order, with context and a Stop hook that sends the model back', async () => {

@@ -13,7 +13,6 @@ import type { BridgedConversation } from '../conversation.ts'
 import type { BridgedCall } from '../tool-calls.ts'
 import { AGENT_TIMEOUT_MS } from '../wire.ts'
 import { type Agent, argumentsOf, halt, type Payload, required, specific } from './agent.ts'
-import { hidesPatch } from './shell-patch.ts'
 
 const BRIEF_MS = 3000
 
@@ -105,7 +104,9 @@ async function objectTo(call: BridgedCall, { ask, input }: HeldHostTool): Promis
   if (call.tool !== 'Bash') return undefined
   if (input.workdir !== call.input.workdir)
     return 'A hook changed the working folder, which Codex does not allow.'
-  return (await hidesPatch(String(input.command)))
+  const command = String(input.command)
+  // Few commands need the shell's parser to be loaded.
+  return command.includes('patch') && (await import('./shell-patch.ts')).hidesPatch(command)
     ? 'Hooks must see each file of a patch. Send the patch with the apply_patch tool, or as a command of its own.'
     : undefined
 }

@@ -1,18 +1,15 @@
 // Codex takes a patch out of a shell command, and raises an event for it, only when the command is nothing but
 // `apply_patch <<EOF`, after one `cd` at most. Anywhere else `apply_patch` runs as a program that no hook sees.
 import { basename } from 'node:path'
-import type { Command, SyntaxNode } from 'unbash'
+import { type Command, parse, type SyntaxNode } from 'unbash'
+import { analyse } from '../../../classic/select/bash-rule.ts'
 
 const PROGRAM = /^apply_?patch$/
 const MENTION = /\bapply_?patch\b/
 
 /** True when the command may apply a patch whose files Codex would not show to the hooks. */
-export async function hidesPatch(source: string): Promise<boolean> {
+export function hidesPatch(source: string): boolean {
   if (!MENTION.test(source)) return false
-  const [{ parse }, { analyse }] = await Promise.all([
-    import('unbash'),
-    import('../../../classic/select/bash-rule.ts'),
-  ])
   const { commands: statements, errors = [] } = parse(source)
   const [only] = statements
   const isAlone = only && statements.length === 1 && errors.length === 0 && !only.background

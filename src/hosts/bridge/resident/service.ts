@@ -1,7 +1,7 @@
 import { join } from 'node:path'
-import type { Fields } from '../../../events/data.ts'
-import type { DispatchRecord } from '../../../events/record.ts'
+import type { Problem } from '../../../events/problem.ts'
 import { HookEngine } from '../../../session/engine.ts'
+import { reporter } from '../../../session/listeners.ts'
 import { auditLog } from '../../audit/index.ts'
 import { type Agent, type Payload, readPayload } from '../agents/agent.ts'
 import { AGENTS, isAgentName } from '../agents/index.ts'
@@ -13,9 +13,10 @@ import { stampFiles } from './stamps.ts'
 /** An agent that was killed never ends its conversation. One that was only left open resumes it. */
 const FORGET_AFTER_MS = 4 * 60 * 60_000
 
+const MOST_UNSHOWN = 20
+
 interface Entry {
   readonly ready: Promise<BridgedConversation>
-  readonly conversation: BridgedConversation
   heardAt: number
 }
 
@@ -24,6 +25,9 @@ export class Service {
   readonly #agent: Agent
   readonly #config: BridgeConfig
   readonly #entries = new Map<string, Entry>()
+  readonly #log = reporter(undefined)
+  /** A problem names no conversation, so it goes out with the next answer, which nearly always is its own. */
+  #unshown: Problem[] = []
   #engine!: HookEngine
   #changes!: readonly (() => boolean)[]
   #heardAt = performance.now()
@@ -37,11 +41,11 @@ export class Service {
 
     const service = new Service(AGENTS[name], config)
     const audit = auditLog({ dataDir, host: name })
-    const onRecord = (record: DispatchRecord): void => {
-      service.#entries.get(record.sessionId)?.conversation.mention(record.problems)
-      audit.onRecord(record)
-    }
-    service.#engine = await HookEngine.create({ ...engineOptionsOf(config), dataDir, onRecord })
+    const { onRecord } = audit
+    const onProblem = (found: Problem): void => service.#hear(found)
+    service.#engine = await HookEngine.create({ ...engineOptionsOf(config), dataDir, onRecord, onProblem })
+    // `install` and `status` show what is wrong at loading.
+    service.#unshown = []
     audit.track(service.#engine)
     const { configuration, mods } = service.#engine.loaded
     const sources = mods.flatMap(({ program }) => program.files.map(({ path }) => path))
@@ -66,10 +70,10 @@ export class Service {
     this.#heardAt = performance.now()
     if (!event.answer) return this.#end(e.session_id, e.reason).then(() => '')
     const conversation = await this.#conversationOf(e, request)
-    const output: Fields = { ...(await event.answer(e, conversation, signal)) }
+    const output = await event.answer(e, conversation, signal)
+    conversation.mention(this.#unshown.splice(0))
     const systemMessage = [output.systemMessage ?? [], conversation.takeMessages()].flat().join('\n')
     const whole = { ...output, ...(systemMessage && { systemMessage }) }
-    // Codex takes an empty object for a failure at some events, and silence for consent at all.
     return Object.keys(whole).length > 0 ? JSON.stringify(whole) : ''
   }
 
@@ -84,6 +88,11 @@ export class Service {
     return this.#engine.close()
   }
 
+  #hear(found: Problem): void {
+    this.#log(found)
+    if (found.severity !== 'note' && this.#unshown.length < MOST_UNSHOWN) this.#unshown.push(found)
+  }
+
   /** A conversation that this process has not seen start is resumed, with new instances of its mods. */
   #conversationOf(e: Payload, request: Request): Promise<BridgedConversation> {
     const id = e.session_id
@@ -95,7 +104,7 @@ export class Service {
     }
     const conversation = new BridgedConversation(this.#agent, this.#config)
     const ready = this.#end(id).then(() => conversation.open(this.#engine, e, request))
-    this.#entries.set(id, { conversation, ready, heardAt: performance.now() })
+    this.#entries.set(id, { ready, heardAt: performance.now() })
     ready.catch(() => this.#entries.get(id)?.ready === ready && this.#entries.delete(id))
     return ready
   }
