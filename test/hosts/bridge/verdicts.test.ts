@@ -147,11 +147,9 @@ describe('in Codex', () => {
 
   test('the person is told once of a hook that fails, which refuses under --fail-closed', async () => {
     const { fire, cli } = await withMod('codex', on => on('tool.call', () => JSON.parse('{')))
+    const systemMessage = expect.stringMatching(/register\.js:1: guard:/)
+    expect((await fire('PreToolUse', bash('ls'))).output).toEqual({ systemMessage })
     expect((await fire('PreToolUse', bash('ls'))).output).toBeUndefined()
-    const after = () => fire('PostToolUse', { ...bash('ls'), tool_response: '' })
-    expect((await after()).output.systemMessage).toMatch(/register\.js:1: guard:/)
-    await fire('PreToolUse', bash('ls'))
-    expect((await after()).output).toBeUndefined()
     await cli('install', '--fail-closed')
     expect(denialIn(await fire('PreToolUse', bash('ls')))).toContain('guard')
   })
