@@ -41,6 +41,13 @@ describe('a mod that never yields', () => {
     expect(problems).toMatchObject([{ code: 'hook-timed-out', plugin: 'faulty', line: 2 }])
   })
 
+  test('in three calls at once is not taken for a stalled sandbox', async () => {
+    const { session, problems } = await startSession({ plugins: [faulty('for (;;);')] })
+    const outcomes = await Promise.all([1, 2, 3].map(() => bash(session, 'fault')))
+    expect(outcomes.map(({ result }) => result)).toEqual(['ran', 'ran', 'ran'])
+    expect(problems.map(({ code }) => code)).not.toContain('sandbox-crashed')
+  })
+
   test.each([
     ['a chain of promises', '{}', 'for (;;) await null'],
     ['a regular expression in its matcher', '{ text: /^(a|aa|a)*$/ }', ''],

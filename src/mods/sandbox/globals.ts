@@ -21,7 +21,7 @@ export function installConsole(realm: Realm, announce: Announce): void {
 /** Adds the globals that need the engine: `console` and timers. */
 export function installGlobals(realm: Realm, announce: Announce): void {
   installConsole(realm, announce)
-  const timers = new Map<unknown, () => void>()
+  const { timers } = realm
   let lastTimer = 0
   const clear = (id: unknown): void => {
     timers.get(id)?.()

@@ -54,6 +54,7 @@ export class Instance implements Link {
   /** Ends its timers, streams and other work that no hook is waiting for. */
   retire(): void {
     this.isRetired = true
+    for (const cancel of this.realm.timers.values()) cancel()
     for (const call of this.calls) if (call.task.isOver || this.world.isClosed) call.cancel.abort()
   }
 }

@@ -18,8 +18,7 @@ import type { World } from './world.ts'
 export class Loader {
   /** In load order. */
   #loaded: Instance[] = []
-  #built = new Set<Instance>()
-  readonly #realms: Realm[] = []
+  #built = new WeakSet<Instance>()
 
   constructor(readonly world: World) {}
 
@@ -74,20 +73,14 @@ export class Loader {
     return []
   }
 
-  close(): void {
-    this.world.close()
-    for (const realm of this.#realms) realm.isClosed = true
-  }
-
   *#loadOne(mod: LoadableMod): Routine<Instance | Problem> {
     const { world } = this
     const refusal = forbiddenBypass(mod) ?? (yield* admit(world, mod))
     if (refusal) return refusal
 
-    const realm = new Realm(mod.name, mod.program, world.report)
+    const realm = new Realm(mod.name, mod.program, world)
     const instance = new Instance(world, mod, realm)
     const registrar = new Registrar(instance)
-    this.#realms.push(realm)
     installGlobals(realm, (topic, news) => world.outside.announce(topic, news))
     for (const service of world.services) service.equip?.(instance)
     const run = (work: () => unknown): Future =>
@@ -100,7 +93,7 @@ export class Loader {
       yield* run(() => namespace.register(registrar.on, realm.importFrozen(mod.options)))
       return instance
     } catch (error) {
-      realm.isClosed = true
+      instance.retire()
       if (error instanceof RegistrationError)
         return problem('invalid-registration', error.site, error.message)
       const site = { ...instance.site, ...(error instanceof Thrown && error.at) }
@@ -136,7 +129,7 @@ export class Loader {
 
   *#build(): Routine<Problem[]> {
     const { nouns, failed } = yield* buildNouns(this.world, this.#loaded)
-    this.#built = new Set(this.#loaded)
+    this.#built = new WeakSet(this.#loaded)
     this.world.nouns = nouns
     for (const instance of failed.keys()) this.#unload(instance)
     return [...failed.values()]

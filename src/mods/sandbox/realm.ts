@@ -31,6 +31,12 @@ export class Background extends Task {
   }
 }
 
+/** What a realm belongs to. None of its code runs once that is closed. */
+interface Home {
+  readonly isClosed: boolean
+  readonly report: Report
+}
+
 /** One plugin's context, and the only place where values, errors and promises cross into and out of it. */
 export class Realm implements Place {
   readonly runtime: Runtime
@@ -38,11 +44,14 @@ export class Realm implements Place {
   readonly compileWasm: CompileWasm | undefined
   /** Tasks whose functions have been called and have not answered. */
   readonly running = new Set<Task>()
-  isClosed = false
+  /** What cancels each pending `setTimeout` and `setInterval`, by its id. */
+  readonly timers = new Map<unknown, () => void>()
   /** Explains that code which no hook was waiting for had to be stopped. */
   onRunaway = (): void => {
     const site = { plugin: this.owner, file: this.program.entry, line: 0 }
-    this.report(problem('background-failed', site, 'Code outside any hook never yielded, and was stopped.'))
+    this.home.report(
+      problem('background-failed', site, 'Code outside any hook never yielded, and was stopped.'),
+    )
   }
   readonly #context: vm.Context
   /** The engine's errors behind the ones that it threw into the context. */
@@ -51,13 +60,17 @@ export class Realm implements Place {
   constructor(
     readonly owner: string,
     readonly program: Program,
-    readonly report: Report,
+    readonly home: Home,
   ) {
     const { context, compileWasm } = createModContext(program.polyfills)
     this.#context = context
     this.compileWasm = compileWasm
     this.runtime = this.install('runtime')
     realmsByPromise.set(this.runtime.Promise.prototype, this)
+  }
+
+  get isClosed(): boolean {
+    return this.home.isClosed
   }
 
   /** Runs the script built from `NAME.realm.ts` here, and gives its default export. */
@@ -193,7 +206,7 @@ export class Realm implements Place {
     const { name, message, at } = this.describe(thrown)
     const site = { plugin: this.owner, ...(at ?? { file: this.program.entry, line: 0 }) }
     scheduler.enqueue(() =>
-      this.report(problem('background-failed', site, `${what} ${name && `${name}: `}${message}.`)),
+      this.home.report(problem('background-failed', site, `${what} ${name && `${name}: `}${message}.`)),
     )
   }
 

@@ -108,8 +108,12 @@ class Scheduler {
     const isDone = runWithin(limitMs + 2 * WINDOW_MS, () =>
       this.#runWindow(port, startedAt + WINDOW_MS, limitMs),
     )
-    if (!isDone && this.current) this.#cutOff(this.current)
-    else if (!isDone && !port.isAtRest) throw new Error('The engine itself stalled.')
+    if (!isDone && !port.isAtRest) {
+      if (!this.current) throw new Error('The engine itself stalled.')
+      this.#cutOff(this.current)
+      // The next job may spin as long, and the host must not take the silence for a stall.
+      port.wait(0)
+    }
     setImmediate(() => this.run(port))
   }
 

@@ -52,7 +52,7 @@ export function serveSessions(services: readonly ServiceFactory[]): void {
         const loader = new Loader(
           new World({ ...facts, ...linesOf(session, wantsCalls) }, [coreService, ...services]),
         )
-        loaders.get(session)?.close()
+        loaders.get(session)?.world.close()
         loaders.set(session, loader)
         return start(loader.load(mods.map(withProgram), started)).map(problems => ({
           problems,
@@ -83,7 +83,7 @@ export function serveSessions(services: readonly ServiceFactory[]): void {
     // A rejection that a mod left unhandled is reported while there is still someone to hear it.
     yield* scheduler.tick()
     yield* scheduler.tick()
-    loaders.get(session)?.close()
+    loaders.get(session)?.world.close()
     loaders.delete(session)
   }
 

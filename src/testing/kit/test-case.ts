@@ -88,7 +88,7 @@ export class TestCase {
     const ending = yield* this.#ending
     const ms = performance.now() - startedAt
     stopTimer()
-    this.#loader.close()
+    this.world.close()
     this.self.retire()
 
     const fault = this.#firstFault ?? ending ?? (ms > timeoutMs ? timeout : undefined)

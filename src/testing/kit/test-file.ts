@@ -26,6 +26,7 @@ export class TestFile {
   tier: PluginTier = 'user'
   /** Inline plugins, by their source text. */
   readonly inline = new Map<string, Compiled>()
+  isClosed = false
   readonly #tests: DeclaredTest[] = []
   #stray: Problem | undefined
 
@@ -34,11 +35,13 @@ export class TestFile {
     readonly subject: Subject,
     readonly channel: Channel<KitSandbox, KitHost>,
   ) {
-    this.realm = new Realm('test', program, problem => {
-      this.#stray ??= problem
-    })
+    this.realm = new Realm('test', program, this)
     installGlobals(this.realm, (topic, news) => this.announce(topic, news))
     jsxOf(this.realm)
+  }
+
+  report(problem: Problem): void {
+    this.#stray ??= problem
   }
 
   announce(topic: string, news: unknown): void {
@@ -47,7 +50,7 @@ export class TestFile {
 
   /** Gives what is wrong with the file as a whole. */
   *run(filter: string, skip: number): Routine<TestError | undefined> {
-    const { realm, program, channel } = this
+    const { program, channel } = this
     const fault = (message: string): TestError => ({ message, stack: '', file: program.entry, line: 0 })
     try {
       yield* this.#load()
@@ -69,7 +72,7 @@ export class TestFile {
     } catch (error) {
       return toTestError(error as Thrown, program.entry)
     } finally {
-      realm.isClosed = true
+      this.isClosed = true
     }
   }
 

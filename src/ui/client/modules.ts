@@ -29,7 +29,7 @@ export class ClientModules {
 
   private constructor(readonly instance: Instance) {
     const { name, mod, world } = instance
-    this.realm = new Realm(name, mod.program, world.report)
+    this.realm = new Realm(name, mod.program, world)
     installConsole(this.realm, (topic, news) => world.outside.announce(topic, news))
     this.elements = importTable(builtInTable(CLIENT_ELEMENTS), this.realm, CLIENT_ELEMENTS)
     this.#import = this.realm.link()
