@@ -13,13 +13,13 @@ const killSandbox = () => process.kill(sandboxesOf()[0], 'SIGKILL')
 const GUARD = `on('tool.call', { command: 'risky' }, () => ({ deny: 'Guarded.' }))`
 
 describe('a call that is called off while the host checks permission', () => {
-  test('by its caller does not run', async () => {
+  test.each([['no mod', () => []], ['a mod', () => [mod('guard', GUARD)]]])('by its caller does not run, with %s above it', async (_, plugins) => {
     const controller = new AbortController()
     const checkPermission = () => {
       controller.abort()
       return { decision: 'allow' }
     }
-    const { session } = await startSession({ host: { checkPermission } })
+    const { session } = await startSession({ plugins: plugins(), host: { checkPermission } })
     const run = vi.fn()
     await expect(session.callTool({ ...bash('ls'), signal: controller.signal }, run)).rejects.toThrow('abort')
     expect(run).not.toHaveBeenCalled()

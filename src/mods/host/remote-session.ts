@@ -149,6 +149,8 @@ export class RemoteSession implements ModSession {
   arrive({ ticket, number, input }: Parameters<EngineHost['arrive']>[0], line: Line): Future {
     const held = this.#tickets.get(ticket)
     if (!held) throw new Error('The event is over.')
+    // The sandbox's own word of an abort would come too late to keep a tool from starting.
+    held.cancel.onAbort(() => line.cancel.abort())
     const { core, scope = FROM_ENGINE } = held.options
     const { raw, plain } = answer(
       core,
