@@ -12,8 +12,13 @@ export function messageOf(error: unknown): string {
 
 /** JSON text, or undefined for a value that has none, such as one with a cycle. */
 export function jsonOf(value: unknown): string | undefined {
+  // A replacer makes it several times as slow, and few values need one.
+  return stringify(value) ?? stringify(value, bigintsAsText)
+}
+
+function stringify(value: unknown, replacer?: typeof bigintsAsText): string | undefined {
   try {
-    return JSON.stringify(value, bigintsAsText)
+    return JSON.stringify(value, replacer)
   } catch {
     return undefined
   }

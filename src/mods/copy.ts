@@ -10,7 +10,13 @@ export interface Maker {
 export class LimitError extends RangeError {}
 
 const HERE: Maker = { object: () => ({}), array: () => [] }
+// Sizes follow what data costs to hold and copy. By its JSON, data within the limit could exhaust the host's memory,
+// or take so long to copy that a guard would time out and be skipped.
 const BYTES_PER_ENTRY = 4
+const BYTES_PER_OBJECT = 32
+/** An object with more named fields is a hash table, and each of them costs far more. */
+const MOST_CHEAP_FIELDS = 1000
+const BYTES_PER_TABLE_FIELD = 64
 /** Remembering every object is slow, so only data this deep is searched for cycles. */
 const CYCLE_SUSPECTED_AT = 48
 const SUSPECTED_CYCLE = Symbol('suspected cycle')
@@ -44,6 +50,7 @@ class Copier {
       throw new LimitError(`The data nests deeper than the limit of ${LIMITS.nesting}.`)
 
     const before = this.#bytes
+    this.#count(BYTES_PER_OBJECT)
     const copy = Array.isArray(value) ? this.#copyArray(value, depth + 1) : this.#copyObject(value, depth + 1)
     this.seen?.set(value, { copy, bytes: this.#bytes - before })
     if (this.freezesSource && !ArrayBuffer.isView(value)) Object.freeze(value)
@@ -68,6 +75,8 @@ class Copier {
     if (ArrayBuffer.isView(source)) this.#count(source.byteLength * BYTES_PER_ENTRY)
     const keys = Object.keys(source)
     if (keys.length === 0 && types.isDate(source)) return Date.prototype.toJSON.call(source)
+    if (keys.length > MOST_CHEAP_FIELDS && !/^\d+$/.test(keys.at(-1) as string))
+      this.#count(keys.length * BYTES_PER_TABLE_FIELD)
     const copy = this.maker.object()
     this.seen?.set(source, { copy, bytes: 0 })
     for (const key of keys) {

@@ -147,11 +147,11 @@ async function runHandlers(
   if (!classic.has(event, part)) return NO_OUTCOME
   const mayRun = classic.mayRun(event, fields, part)
   if (!mayRun && !flight.trace) return NO_OUTCOME
-  if (mayRun) conversation.main.transcript.flush()
   const stdin = stdinOf(conversation, event, fields)
   const notes = openNotes(flight)
   const excess = mayRun && excessOf(event, stdin)
   if (!excess) {
+    if (mayRun) conversation.main.transcript.flush()
     const outcome = await classic.run(event, stdin, {
       part,
       signal: flight.signal,

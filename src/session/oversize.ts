@@ -3,10 +3,15 @@ import { CLASSIC_EVENTS, type ClassicEvent, type ClassicRow } from '../events/cl
 import type { Fields } from '../events/data.ts'
 import { jsonOf } from '../events/data.ts'
 import { isTooDeep, LIMITS } from '../events/limits.ts'
+import { LimitError } from '../mods/copy.ts'
+import { copyForMods } from './tools/unchanged.ts'
 
 /** Why handlers cannot be shown this input, if they cannot. */
 export function excessOf(event: ClassicEvent, stdin: Fields): string | undefined {
-  if (isTooDeep(stdin)) return `The input of ${event} holds itself, or nests deeper than ${LIMITS.nesting}.`
+  // This stops at the limit, where writing the JSON would go on to the end.
+  const excess = copyForMods(stdin)
+  if (excess instanceof LimitError) return `The input of ${event} cannot be checked. ${excess.message}`
+  if (isTooDeep(stdin)) return `The input of ${event} holds itself.`
   const json = jsonOf(stdin)
   if (json !== undefined && Buffer.byteLength(json) <= LIMITS.eventBytes) return undefined
   return `The input of ${event} cannot be written as ${LIMITS.eventBytes / 2 ** 20} MB of JSON or less.`

@@ -13,7 +13,10 @@ const killSandbox = () => process.kill(sandboxesOf()[0], 'SIGKILL')
 const GUARD = `on('tool.call', { command: 'risky' }, () => ({ deny: 'Guarded.' }))`
 
 describe('a call that is called off while the host checks permission', () => {
-  test.each([['no mod', () => []], ['a mod', () => [mod('guard', GUARD)]]])('by its caller does not run, with %s above it', async (_, plugins) => {
+  test.each([
+    ['no mod', () => []],
+    ['a mod', () => [mod('guard', GUARD)]],
+  ])('by its caller does not run, with %s above it', async (_, plugins) => {
     const controller = new AbortController()
     const checkPermission = () => {
       controller.abort()
@@ -138,4 +141,13 @@ test('a guard that a mod adds at session.start holds while its new version start
   await engine.reload('late')
   expect(outcomes.at(-1)).toEqual({ deny: 'Guarded.' })
   expect(await session.callTool(bash('risky'), ran)).toEqual({ deny: 'Guarded.' })
+})
+
+test.each([
+  ['small objects', () => Array(4_000_000).fill({})],
+  ['fields', () => Object.fromEntries(Array.from({ length: 1_000_000 }, (_, at) => [`k${at}`, 0]))],
+])('an input of more %s than a guard could take in is denied', async (_, make) => {
+  const { session } = await startSession({ plugins: [mod('guard', GUARD)] })
+  const { deny } = await session.callTool({ tool: 'Bash', input: { command: 'risky', data: make() } }, ran)
+  expect(deny).toContain('64 MB')
 })

@@ -39,7 +39,7 @@ export async function runMcpTool({ server, tool, input = {} }: McpToolHandler, t
   }
 }
 
-function expandFields(fields: Fields, stdin: Fields): Fields {
+export function expandFields(fields: Fields, stdin: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key, expand(value, stdin)]))
 }
 
