@@ -1,11 +1,14 @@
 import { resolve } from 'node:path'
+import type { Inventory } from '../check/inventory.ts'
+import { mergeProblems } from '../check/merge.ts'
+import { openPath } from '../check/open.ts'
 import { readTarget } from '../check/read.ts'
 import type { Target } from '../check/target.ts'
 import type { PluginTier } from '../events/origin.ts'
 import type { Problem } from '../events/problem.ts'
+import { toText } from './check/text.ts'
 import { painter } from './terminal/paint.ts'
 import { plainLine } from './terminal/plain.ts'
-import { formatProblem } from './terminal/problem.ts'
 
 export interface CheckFlags {
   readonly discover?: boolean
@@ -20,25 +23,34 @@ export interface CheckFlags {
 /** `hookchain check`. Resolves to the exit code. */
 export async function check(path: string, flags: CheckFlags): Promise<number> {
   const target = await open(path, flags)
-  const reading = await readTarget(target)
-  const problems = [...reading.problems, ...(flags.probe ? await runProbe(target) : [])]
-  const paint = painter(process.stdout)
-  console.log(
-    flags.json ? JSON.stringify({ problems }) : problems.map(each => formatProblem(each, paint)).join('\n\n'),
-  )
-  const fails = ({ severity }: Problem): boolean =>
-    severity === 'error' || (severity === 'warning' && !!flags.strict)
-  return problems.some(fails) ? 1 : 0
+  const { problems: read, inventory } = await readTarget(target)
+  const problems = mergeProblems(read, flags.probe ? await runProbe(target, read) : [])
+  process.stdout.write(`${await format(problems, inventory, flags)}\n`)
+  const failing = flags.strict ? ['error', 'warning'] : ['error']
+  return problems.some(({ severity }) => failing.includes(severity)) ? 1 : 0
+}
+
+async function format(
+  problems: readonly Problem[],
+  inventory: readonly Inventory[],
+  { json, sarif, probe = false }: CheckFlags,
+): Promise<string> {
+  if (json) return JSON.stringify({ problems, inventory })
+  if (sarif) return JSON.stringify((await import('./check/sarif.ts')).toSarif(problems, process.cwd()))
+  return toText(problems, inventory, probe, painter(process.stdout))
 }
 
 async function open(path: string, { discover, probe, trustProject, tier }: CheckFlags): Promise<Target> {
   const { env } = process
-  if (!discover) return (await import('../check/open.ts')).openPath(path, { env, tier })
+  if (!discover) return openPath(path, { env, tier })
   // Reading a project's hooks is safe. Running them takes trust.
   return (await import('../check/discover.ts')).openMachine(resolve(path), env, !probe || !!trustProject)
 }
 
-async function runProbe(target: Target): Promise<Problem[]> {
+async function runProbe(target: Target, known: readonly Problem[]): Promise<Problem[]> {
+  process.stderr.write(
+    "Probing runs the hooks' own commands, with your rights, in a scratch project and HOME. It runs no tool.\n",
+  )
   const { probe } = await import('../check/probe/index.ts')
-  return probe(target, { onProgress: step => process.stderr.write(`${plainLine(step)}\n`) })
+  return probe(target, { known, onProgress: step => process.stderr.write(`${plainLine(step)}\n`) })
 }

@@ -6,10 +6,10 @@ const LONGEST_QUOTE = 40
 /** One sentence on why `value` does not fit `schema`, or undefined when it does. */
 export function shapeError(schema: GenericSchema, value: unknown): string | undefined {
   const issue = safeParse(schema, value, FIRST_ISSUE_ONLY).issues?.[0]
-  return issue && describe(issue)
+  return issue && describeIssue(issue)
 }
 
-function describe(issue: BaseIssue<unknown>): string {
+export function describeIssue(issue: BaseIssue<unknown>): string {
   // A check may carry a sentence of its own.
   if (issue.message.endsWith('.') && !issue.message.startsWith('Invalid ')) return issue.message
   const path = getDotPath(issue)

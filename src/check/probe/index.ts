@@ -2,6 +2,8 @@ import { type Problem, problem } from '../../events/problem.ts'
 import type { Target } from '../target.ts'
 
 export interface ProbeOptions {
+  /** What reading has found. */
+  readonly known: readonly Problem[]
   /** One line for each step, as it starts. */
   onProgress(step: string): void
 }

@@ -97,7 +97,7 @@ export function withoutAllow(share: ClassicOutcome, { event }: Scene): ClassicOu
   return { ...(event === 'PermissionRequest' ? withoutGrants(share) : share), decision: null, reason: null }
 }
 
-export function blockIgnored(means: string, { event }: Scene): Finding {
+export function blockIgnored(means: string, { event }: Pick<Scene, 'event'>): Finding {
   if (event !== 'PermissionRequest')
     return { code: 'block-ignored', why: `${means} does nothing, since this event cannot be blocked` }
   const fix =

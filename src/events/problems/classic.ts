@@ -27,7 +27,7 @@ export const CLASSIC_PROBLEMS = {
     fix: 'Put the tool\'s name in "matcher" and the rule in the handler\'s "if".',
   },
   'matcher-ignored': {
-    severity: 'note',
+    severity: 'warning',
     summary: 'The event has nothing for a matcher to test, so the handlers run every time.',
     fix: 'Remove the matcher, and test the input in the handler.',
   },
@@ -54,7 +54,7 @@ export const CLASSIC_PROBLEMS = {
     fix: "Give the tool's arguments the names that they have in Claude Code.",
   },
   'once-ignored': {
-    severity: 'note',
+    severity: 'warning',
     summary: "`once` is set outside a skill's frontmatter, so the handler runs every time.",
     fix: 'Remove "once", and have the script remember that it has run.',
   },

@@ -22,7 +22,7 @@ export function positionOf({ path, unit }: SourceFile, { start }: { readonly sta
 /** The files of one module, read from its plugin's folder by following imports. */
 export class Graph {
   readonly files = new Map<string, SourceFile>()
-  readonly #root: string
+  readonly root: string
   readonly #builtIns: readonly string[]
   readonly #refusals: Refusals
   /** Folders and links that are known to lead to somewhere in the plugin. */
@@ -31,7 +31,7 @@ export class Graph {
   #bytes = 0
 
   constructor(root: string, builtIns: readonly string[], refusals: Refusals) {
-    this.#root = root
+    this.root = root
     this.#builtIns = builtIns
     this.#refusals = refusals
   }
@@ -115,7 +115,7 @@ export class Graph {
 
   #staysInside(path: string): boolean {
     if (this.#inside.has(path)) return true
-    this.#realRoot ??= realpathSync.native(this.#root)
+    this.#realRoot ??= realpathSync.native(this.root)
     const stays = isInside(this.#realRoot, realpathSync.native(path))
     if (stays) this.#inside.add(path)
     return stays

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path'
 import type { Program, Scan } from '../program.ts'
+import { readBinaries } from './binaries.ts'
 import { addClients, type Clients } from './clients.ts'
 import { entangledFiles } from './cycles.ts'
 import { refuseMissingExports } from './exports.ts'
@@ -60,7 +61,10 @@ function analyze(graph: Graph, entry: SourceFile, refusals: Refusals): Analysis 
   if (!graph.isWhole) refusals.throw()
   const findings = scanModule(entry, files, refusals)
   const { paths: clients, rewrites } = addClients(graph, findings, refusals)
-  const program = { ...emit(graph, refusals, rewrites), entry: entry.path, clients, scan: findings.scan }
+  const binaries = readBinaries(graph.root, findings.calls, refusals)
+  const emitted = emit(graph, refusals, rewrites)
+  const id = [emitted.id, ...Object.values(binaries).map(({ stamp }) => stamp)].join('\n')
+  const program = { ...emitted, id, entry: entry.path, clients, binaries, scan: findings.scan }
   return { ...findings, program, files }
 }
 

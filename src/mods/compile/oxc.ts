@@ -42,9 +42,9 @@ const TRANSFORM: TransformOptions = {
 }
 
 /** Takes the tree even for a caller that drops it, since only that frees its native memory. */
-export function parse(text: string, lang: Language): Parsed {
+export function parse(text: string, lang: Language, sourceType: 'module' | 'commonjs' = 'module'): Parsed {
   const { module, errors, program } = parser.parseSync(`unit.${lang}`, text, {
-    sourceType: 'module',
+    sourceType,
     preserveParens: false,
   })
   return { record: module, errors, treeJson: program }
