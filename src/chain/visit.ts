@@ -1,6 +1,7 @@
 import { type Fields, messageOf } from '../events/data.ts'
 import { BUDGETS } from '../events/limits.ts'
 import type { Tier } from '../events/origin.ts'
+import { unjudged } from '../events/unjudged.ts'
 import { Cancel } from './cancel.ts'
 import type { Descent } from './dispatch.ts'
 import { failureProblem } from './failure.ts'
@@ -109,7 +110,7 @@ export class Visit {
       if (answer) return this.#stand('caught', answer.value)
     }
     if (dispatch.row.refusal && this.#failsClosed(turn)) {
-      const reason = `${this.hook.link.name} could not judge this ${dispatch.event}: ${messageOf(error)}`
+      const reason = unjudged(dispatch.event, messageOf(error), this.hook.link.name)
       return this.#stand('closed', dispatch.row.refusal.make(reason))
     }
     this.#stand(wasCalled ? 'kept' : 'skipped', undefined)

@@ -8,7 +8,7 @@ import {
 import type { ClassicEvent } from '../events/classic/table.ts'
 import type { Fields } from '../events/data.ts'
 import { problem } from '../events/problem.ts'
-import { isUnjudged } from '../mods/unjudged.ts'
+import { isUnjudged } from '../events/unjudged.ts'
 import type { Conversation } from './conversation.ts'
 import { boundOf, type Flight, nesting, openNotes } from './flight.ts'
 import { NOWHERE } from './listeners.ts'

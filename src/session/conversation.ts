@@ -70,7 +70,8 @@ export class Conversation {
     this.options = options
     this.host = {
       ...shared.host,
-      ...options.host,
+      // A part that is given as undefined must not take away the engine's, which may be its permission check.
+      ...Object.fromEntries(Object.entries(options.host ?? {}).filter(([, part]) => part !== undefined)),
       answers: { ...shared.host?.answers, ...options.host?.answers },
     }
     this.report = report

@@ -1,5 +1,5 @@
 import type { Fields } from '../events/data.ts'
-import { LoadError, type Problem } from '../events/problem.ts'
+import { LoadError, type Problem, problem } from '../events/problem.ts'
 import type { Ruling } from '../mods/admission.ts'
 import type { Sandbox } from '../mods/host/sandbox.ts'
 import type { HookStream } from '../mods/session.ts'
@@ -119,6 +119,11 @@ export class HookSession implements Api.Session {
   /** Takes on a new reading of the settings, and the new version of each mod named. */
   async adopt(loaded: Loaded, names: readonly string[] = []): Promise<readonly Problem[]> {
     const conversation = this.#conversation
+    for (const { name: plugin, program } of conversation.loaded.mods) {
+      if (!names.includes(plugin) || loaded.mods.some(({ name }) => name === plugin)) continue
+      const message = 'The plugin no longer has a mod, but a session that has the old one keeps running it.'
+      conversation.report(problem('mod-still-running', { plugin, file: program.entry, line: 0 }, message))
+    }
     try {
       for (const mod of loaded.mods.filter(({ name }) => names.includes(name))) {
         const problems = await conversation.mods.reload(mod)

@@ -13,6 +13,21 @@ export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   return () => signal.removeEventListener('abort', listener)
 }
 
+/** Runs `work` under a signal that follows both. `AbortSignal.any` would leave a trace of each use on a long-lived one. */
+export async function withEither<T>(
+  one: AbortSignal,
+  other: AbortSignal,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const controller = new AbortController()
+  const undos = [one, other].map(signal => onAbort(signal, () => controller.abort(signal.reason)))
+  try {
+    return await work(controller.signal)
+  } finally {
+    for (const undo of undos) undo()
+  }
+}
+
 export interface Deadline {
   readonly signal: AbortSignal
   clear(): void

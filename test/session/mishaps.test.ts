@@ -151,3 +151,62 @@ test.each([
   const { deny } = await session.callTool({ tool: 'Bash', input: { command: 'risky', data: make() } }, ran)
   expect(deny).toContain('64 MB')
 })
+
+test('an abort does not wait for a permission check that hangs', async () => {
+  const { session } = await startSession({ host: { checkPermission: () => new Promise(() => {}) } })
+  await expect(session.callTool({ ...bash('ls'), signal: AbortSignal.timeout(10) }, ran)).rejects.toThrow(
+    'abort',
+  )
+})
+
+test("the session's end aborts a tool that has a signal of its own", async () => {
+  const { session } = await startSession()
+  const run = (_, { signal }) => {
+    void session.end()
+    return sleep(60_000, 'ran', { signal })
+  }
+  await expect(
+    session.callTool({ ...bash('ls'), signal: new AbortController().signal }, run),
+  ).rejects.toThrow('ended')
+})
+
+test("a part of a session's host that is undefined leaves the engine's in place", async () => {
+  const checkPermission = () => ({ decision: 'deny', reason: 'No.' })
+  const { session } = await startSession(
+    { host: { checkPermission } },
+    { host: { checkPermission: undefined } },
+  )
+  expect(await session.callTool(bash('ls'), ran)).toEqual({ deny: 'No.' })
+})
+
+test.each([
+  ['tool.call', { deny: expect.stringContaining('had already started') }],
+  ['classic.PostToolUse', { result: expect.stringContaining('withheld') }],
+])('a mod that fails closed at %s, after the tool, withholds its result', async (event, outcome) => {
+  const redactor = mod(
+    'redactor',
+    `on('${event}', async ($, e, next) => { await next(e); throw new Error('Broken.') })`,
+  )
+  const { session } = await startSession({ plugins: [redactor], failClosed: true })
+  expect(await session.callTool(bash('env'), () => 'hunter2')).toMatchObject(outcome)
+})
+
+describe('a reload', () => {
+  test('that finds the mod gone says that it still runs', async () => {
+    const guard = mod('guard', GUARD)
+    const { engine, problems } = await startSession({ plugins: [guard] })
+    writeFiles(guard, { 'hooks/hooks.json': { hooks: {} } })
+    await engine.reload('guard')
+    expect(problems).toContainEqual(expect.objectContaining({ code: 'mod-still-running', plugin: 'guard' }))
+  })
+
+  test("ends the old version's intervals", async () => {
+    const ticker = mod('ticker', "setInterval(() => console.log('tick'), 1)")
+    const onNotice = vi.fn()
+    const { engine } = await startSession({ plugins: [ticker], host: { onNotice } })
+    writeFiles(ticker, { 'hooks/register.js': source("setInterval(() => console.log('tock'), 1)") })
+    await engine.reload('ticker')
+    const latest = () => onNotice.mock.calls.slice(-10).map(([{ text }]) => text)
+    await expect.poll(latest).toEqual(Array(10).fill('tock'))
+  })
+})

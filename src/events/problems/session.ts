@@ -21,6 +21,11 @@ export const SESSION_PROBLEMS = {
     summary: 'Stop hooks kept sending the model back with no tool call in between, and were overruled.',
     fix: 'Have the hook check `stop_hook_active`, or set CLAUDE_CODE_STOP_HOOK_BLOCK_CAP.',
   },
+  'mod-still-running': {
+    severity: 'warning',
+    summary: 'A reload found that a plugin no longer has a mod, which a running session cannot unload.',
+    fix: 'Start a new session.',
+  },
   'settings-not-applied': {
     severity: 'warning',
     summary: 'A settings file changed, and the session keeps the hooks that it had.',

@@ -8,11 +8,11 @@ import { ENGINE } from '../../events/origin.ts'
 import { LoadError, type Problem, problem } from '../../events/problem.ts'
 import { rowOf } from '../../events/table.ts'
 import type { HookStream } from '../../events/types/events.ts'
+import { unjudged } from '../../events/unjudged.ts'
 import { LimitError, toPlain } from '../copy.ts'
 import type { Mod } from '../program.ts'
 import type { DispatchOptions, ModSession, ModSessionOptions } from '../session.ts'
 import { toHookStream } from '../stream.ts'
-import { unjudged } from '../unjudged.ts'
 import type { Line } from '../wire/peer.ts'
 import type { EngineHost, EngineSandbox, Listening, SentMod } from '../wire/protocol.ts'
 import { answer, isAsyncIterable, LazyArrival, toPromise } from './answer.ts'
@@ -308,7 +308,7 @@ export class RemoteSession implements ModSession {
     else if (!(error instanceof LoadError)) throw error
     const refusal = rowOf(event)?.refusal
     if (!refusal) throw error
-    return refusal.make(unjudged(event, error))
+    return refusal.make(unjudged(event, error.message))
   }
 
   async *#chunks(event: string, input: Fields, options: DispatchOptions): AsyncGenerator<unknown, unknown> {

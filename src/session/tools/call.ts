@@ -1,5 +1,6 @@
 import { type Fields, isFields, messageOf } from '../../events/data.ts'
 import { newToolUseId } from '../../events/methods/tool.ts'
+import { withEither } from '../../system/abort.ts'
 import { isHeard, raiseClassic, stopOf } from '../classic.ts'
 import type { Conversation } from '../conversation.ts'
 import type { Flight } from '../flight.ts'
@@ -31,9 +32,11 @@ export async function callTool(
   loop?.transcript.add({ role: 'assistant', content: [{ type: 'tool_use', id, name: tool, input }] })
 
   const pipeline = new Pipeline(conversation, use, executor)
-  const outcome = await recorded(conversation, 'tool.call', toEnvelope(use), { signal }, own =>
-    pipeline.call(own),
-  )
+  const call = (flight: Flight): Promise<ToolOutcome> =>
+    recorded(conversation, 'tool.call', toEnvelope(use), flight, own => pipeline.call(own))
+  const outcome = await (signal
+    ? withEither(signal, conversation.closing, either => call({ signal: either }))
+    : call({}))
   if (outcome.defer) return outcome
   if (loop) remember(conversation, loop, use, outcome)
   const waiting = agentId === undefined ? conversation.takeContext() : []

@@ -18,7 +18,9 @@ export async function hostVerdict(
 ): Promise<Verdict> {
   const { checkPermission } = conversation.host
   if (!checkPermission) return ALLOW
-  const verdict = await checkPermission(use, conversation.hostContext(flight))
+  const context = conversation.hostContext(flight)
+  const given = checkPermission(use, context)
+  const verdict = given instanceof Promise ? await untilAborted(given, context.signal) : await given
   if (['allow', 'ask', 'deny'].includes(verdict?.decision)) return verdict
   throw new TypeError("host.checkPermission must return { decision: 'allow' | 'ask' | 'deny' }.")
 }

@@ -1,6 +1,6 @@
 import { type ClassicOutcome, NO_OUTCOME } from '../../classic/index.ts'
 import type { Fields } from '../../events/data.ts'
-import { isUnjudged } from '../../mods/unjudged.ts'
+import { isUnjudged } from '../../events/unjudged.ts'
 import { MANAGED_FIRST, raiseClassic, reasonOf, refuses, runManaged, runOthers, stopOf } from '../classic.ts'
 import type { Conversation } from '../conversation.ts'
 import type { Flight } from '../flight.ts'
@@ -219,6 +219,6 @@ export class Pipeline {
   /** A model that read only that the hooks failed would run the tool a second time. */
   #owningUp<Refusal extends Settled>(settled: Refusal): Refusal {
     if (!this.#hasStarted || !('deny' in settled) || !isUnjudged(settled.deny)) return settled
-    return { ...settled, deny: `${settled.deny} The tool had already started, and may have done its work.` }
+    return { ...settled, deny: `${settled.deny}\nThe tool had already started, and may have done its work.` }
   }
 }
