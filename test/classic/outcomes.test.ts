@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs'
+import { randomUUID } from 'node:crypto'
+import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { CLASSIC_EVENTS } from '../../src/events/classic/table.ts'
-import { commands, makePlugin, prints } from '../support/project.ts'
+import { commands, makeFolder, makePlugin, prints } from '../support/project.ts'
 import { answers, bash, command, decides, fireAt, start } from './support.ts'
 
 const AFTER_BASH = { ...bash(), tool_response: { stdout: 'secret' } }
@@ -164,6 +165,21 @@ test('long context is saved and cut, and context at the limit is passed whole', 
   expect(cut).toMatch(/\nx{2000}…$/)
   expect(readFileSync(/saved in (.+)\]/.exec(cut)[1], 'utf8')).toHaveLength(10_001)
   expect(codes).toEqual(['output-cut'])
+})
+
+test.each([
+  ['200 texts', 205, 1, 200],
+  ['64 MB', 3, 30e6, 3],
+])('the saved texts are kept to the newest %s', async (_, count, bytes, kept) => {
+  const dataDir = makeFolder({ 'hook-output/notes.txt': '' })
+  const files = Array.from({ length: count }, () => join(dataDir, 'hook-output', `${randomUUID()}.txt`))
+  for (const [age, file] of files.entries()) {
+    writeFileSync(file, Buffer.alloc(bytes))
+    utimesSync(file, 1000 - age, 1000 - age)
+  }
+  await fireAt('PreToolUse', ['printf "a%200000sz" >&2; exit 2'], { dataDir })
+  expect(files.filter(existsSync)).toEqual(files.slice(0, kept - 1))
+  expect(readdirSync(join(dataDir, 'hook-output'))).toHaveLength(kept + 1)
 })
 
 test('a long reason keeps both its ends', async () => {

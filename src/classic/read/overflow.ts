@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '../../events/data.ts'
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../system/private-files.ts'
@@ -9,6 +9,9 @@ import type { Reading } from './reading.ts'
 const LONGEST_TEXT = 10_000
 const PREVIEW = 2000
 const LONGEST_REASON = 50_000
+const MOST_SAVED_FILES = 200
+const MOST_SAVED_BYTES = 64 * 1024 * 1024
+const SAVED_NAME = /^[\da-f-]{36}\.txt$/
 
 /** Makes a handler's texts fit for the model. What is too long is saved under `dataDir` and cut. */
 export function fitForModel(reading: Reading, dataDir: string): Reading {
@@ -20,6 +23,7 @@ export function fitForModel(reading: Reading, dataDir: string): Reading {
     let fate = `is saved in ${file}`
     try {
       mkdirSync(folder, PRIVATE_FOLDER)
+      makeRoom(folder, Buffer.byteLength(text))
       writeFileSync(file, text, { mode: PRIVATE_FILE })
     } catch (error) {
       fate = `could not be saved (${messageOf(error)})`
@@ -53,6 +57,23 @@ export function fitForModel(reading: Reading, dataDir: string): Reading {
     ...(initialUserMessage && { initialUserMessage: fitText(initialUserMessage, 'initialUserMessage') }),
   }
   return { ...reading, share, findings }
+}
+
+/** Removes the oldest saved texts until one more of `bytes` is within the bounds. Other engines may be doing the same. */
+function makeRoom(folder: string, bytes: number): void {
+  const saved = readdirSync(folder)
+    .filter(name => SAVED_NAME.test(name))
+    .flatMap(name => {
+      const file = join(folder, name)
+      const stats = statSync(file, { throwIfNoEntry: false })
+      return stats ? [{ file, size: stats.size, savedAt: stats.mtimeMs }] : []
+    })
+    .sort((a, b) => b.savedAt - a.savedAt)
+  let total = bytes
+  for (const [newer, { file, size }] of saved.entries()) {
+    total += size
+    if (newer + 1 >= MOST_SAVED_FILES || total > MOST_SAVED_BYTES) rmSync(file, { force: true })
+  }
 }
 
 /** Drops the half of a character that a cut may leave at either end, which APIs refuse. */
