@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { createServer, request } from 'node:http'
 import { createEngine } from 'hookchain'
 import { ENV, folder, race } from '../support.js'
+import { added, guardFolder, timeToolCalls } from '../tool-calls.js'
 
 const CALL = { tool_name: 'Bash', tool_input: { command: 'ls -la' }, tool_use_id: 'toolu_1' }
 const STDIN = JSON.stringify(CALL)
@@ -52,6 +53,11 @@ export default async function* () {
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const url = `http://127.0.0.1:${server.address().port}`
   const posting = await beside([{ hooks: [{ type: 'http', url }] }], () => postBare(url), 1000)
-  server.close()
   yield { work: 'One `http` handler', ...posting, against: 'a bare POST' }
+
+  const pace = { count: 200, pauseMs: 5 }
+  const guarded = await timeToolCalls([guardFolder('posts', { type: 'http', url })], pace)
+  const bare = await timeToolCalls([], pace)
+  server.close()
+  yield { work: 'Added to a tool call by one `http` handler', ...added(guarded, bare), target: 1 }
 }
