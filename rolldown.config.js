@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync } from 'node:fs'
 import { basename } from 'node:path'
 import { defineConfig } from 'rolldown'
 import manifest from './package.json' with { type: 'json' }
@@ -30,6 +30,14 @@ const common = {
 }
 
 const COMMON_JS = { format: 'cjs', strict: true, minify: { compress: false, mangle: false } }
+
+const HOLDS = 'src/classic/ahead/holds'
+
+function emitPythonHold() {
+  this.emitFile({ type: 'asset', fileName: 'encodings.py', source: readFileSync(`${HOLDS}/encodings.py`) })
+  // A file by this name keeps Python from writing its cache into the installed package.
+  this.emitFile({ type: 'asset', fileName: '__pycache__', source: '' })
+}
 
 rmSync('dist', { recursive: true, force: true })
 
@@ -70,6 +78,13 @@ export default defineConfig([
       postFooter: '})',
     },
   })),
+  // What holds an interpreter that was started ahead.
+  {
+    ...common,
+    input: { node: `${HOLDS}/node.ts` },
+    plugins: [{ name: 'python-hold', buildStart: emitPythonHold }],
+    output: { ...COMMON_JS, dir: 'dist/holds', entryFileNames: '[name].cjs' },
+  },
   // A script that runs inside a mod's context. It evaluates to the file's default export.
   ...entries('.realm.ts').map(([name, input]) => ({
     ...common,

@@ -1,3 +1,4 @@
+export { CAN_START_AHEAD, InterpreterPool } from './ahead/pool.ts'
 export { fromModResult, toModResult } from './mod-result.ts'
 export type {
   AgentTool,

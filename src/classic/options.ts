@@ -3,6 +3,7 @@ import type { Fields } from '../events/data.ts'
 import type { ContentBlock, Model, ModelMessage, ModelTool } from '../events/model.ts'
 import type { Problem, Report } from '../events/problem.ts'
 import type { Step } from '../events/record.ts'
+import type { InterpreterPool } from './ahead/pool.ts'
 import type { Reply } from './handlers/reply.ts'
 
 /** A tool for `agent` handlers. */
@@ -26,6 +27,8 @@ export interface RunnerOptions {
   readonly env: Environment
   readonly dataDir: string
   readonly configuration: Configuration
+  /** Without it, no interpreter is started ahead. */
+  readonly interpreters?: InterpreterPool | undefined
   readonly model?: Model | undefined
   /** Beside the read-only tools. One with the same name replaces ours. */
   readonly agentTools?: readonly AgentTool[] | undefined

@@ -54,6 +54,7 @@ async function play(event: string, input: Fields, flags: RunFlags, heard: Heard)
   const options = engineOptions(flags)
   const engine = await HookEngine.create({
     ...options,
+    startAhead: false,
     host: {
       ...options.host,
       onNotice: notice => heard.notices.push(notice),

@@ -50,6 +50,7 @@ const ENGINE = {
   failClosed: v.optional(v.union([v.boolean(), v.array(v.string())])),
   dataDir: text,
   sandboxMemoryBytes: v.optional(v.pipe(v.number(), v.minValue(1, '`sandboxMemoryBytes` must be above 0.'))),
+  startAhead: flag,
   onProblem: listener,
   onRecord: listener,
 } satisfies Record<keyof EngineOptions, unknown>

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { setMaxListeners } from 'node:events'
 import { resolve } from 'node:path'
-import { ClassicRunner, type RunnerOptions } from '../classic/index.ts'
+import { ClassicRunner, type InterpreterPool, type RunnerOptions } from '../classic/index.ts'
 import type { Configuration } from '../config/types.ts'
 import type { Fields } from '../events/data.ts'
 import { ENGINE } from '../events/origin.ts'
@@ -23,6 +23,7 @@ import type { Session } from './types.ts'
 /** What all the sessions of one engine share. */
 export interface Shared extends Pick<EngineOptions, 'host' | 'failClosed' | 'onRecord'> {
   readonly dataDir: string
+  readonly interpreters: InterpreterPool | undefined
   readonly report: Report
   readonly onReply?: RunnerOptions['onReply']
 }
@@ -163,13 +164,14 @@ export class Conversation {
       )
   }
 
-  #createRunner({ dataDir, failClosed, onReply }: Shared): ClassicRunner {
+  #createRunner({ dataDir, failClosed, interpreters, onReply }: Shared): ClassicRunner {
     return new ClassicRunner({
       sessionId: this.id,
       projectDir: this.root,
       env: this.env,
       dataDir,
       configuration: this.configuration,
+      interpreters,
       model: this.host.model,
       agentTools: this.host.agentTools,
       callMcpTool: (server, tool, input, signal) => this.#mcp.call(server, tool, input, signal),

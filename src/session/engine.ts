@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import { CAN_START_AHEAD, InterpreterPool } from '../classic/index.ts'
 import type { Configuration } from '../config/types.ts'
 import { describeProblem, LoadError, type Problem, type Report } from '../events/problem.ts'
 import { Sandbox } from '../mods/host/sandbox.ts'
@@ -56,6 +57,7 @@ export class HookEngine implements Engine {
     this.#parent = {
       ...options,
       sandbox,
+      interpreters: CAN_START_AHEAD && options.startAhead !== false ? new InterpreterPool() : undefined,
       report,
       reread: use => this.#reread(use),
       forget: session => this.#sessions.delete(session),

@@ -41,6 +41,8 @@ export interface EngineOptions {
   readonly dataDir?: string | undefined
   /** The memory that all mods may use together. Default: 2 GB. */
   readonly sandboxMemoryBytes?: number | undefined
+  /** Keeps an interpreter waiting for each plain `node` or `python3` handler that has run. Default: true. */
+  readonly startAhead?: boolean | undefined
   /** Hears each problem. Default: errors and warnings go to stderr, each once. */
   readonly onProblem?: ((problem: Problem) => void) | undefined
   /** Hears each dispatch once it has settled, with what every hook did. */

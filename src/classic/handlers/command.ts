@@ -4,6 +4,7 @@ import type { CommandHandler, Environment } from '../../config/types.ts'
 import { isFields } from '../../events/data.ts'
 import { LIMITS } from '../../events/limits.ts'
 import { PRIVATE_FOLDER } from '../../system/private-files.ts'
+import type { Launch } from '../../system/process/child.ts'
 import { quoted, withDetail } from '../finding.ts'
 import { parseObject } from '../read/stdout.ts'
 import { invocationOf } from './invocation.ts'
@@ -22,7 +23,7 @@ export async function runCommand(handler: CommandHandler, task: Task): Promise<R
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] }
   let bytes = 0
   const moveToBackground = (): void => job.moveToBackground({ keepsTimeout: handler.asyncRewake === true })
-  const child = resources.children.start({
+  const launch: Launch = {
     ...invocation,
     env,
     // The agent may have deleted the folder that it stands in, and its guards must still run.
@@ -37,7 +38,10 @@ export async function runCommand(handler: CommandHandler, task: Task): Promise<R
       output[stream].push(chunk.subarray(announced))
       if (announced > 0) moveToBackground()
     },
-  })
+  }
+  // The events that have an environment file are rare, and an interpreter would wait for the next in vain.
+  const standby = task.row.hasEnvFile ? undefined : resources.standby
+  const child = standby?.start(launch, job.foreground) ?? resources.children.start(launch)
   job.onCancel(() => void child.stop())
   if (handler.async || handler.asyncRewake) moveToBackground()
 

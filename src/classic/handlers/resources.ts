@@ -2,6 +2,7 @@ import type { Agent } from 'node:http'
 import { isProtected, settingsFor } from '../../config/switches.ts'
 import type { Configuration, Environment, HandlerSettings, HandlerSource } from '../../config/types.ts'
 import { Children } from '../../system/process/children.ts'
+import { Standby } from '../ahead/standby.ts'
 import type { RunnerOptions } from '../options.ts'
 import { EnvFiles } from './env-files.ts'
 import { environmentFor, type Variables } from './environment.ts'
@@ -10,6 +11,7 @@ import { environmentFor, type Variables } from './environment.ts'
 export class Resources {
   readonly options: RunnerOptions
   readonly children = new Children()
+  readonly standby: Standby | undefined
   readonly envFiles = new EnvFiles()
   /** Connections kept alive, by protocol. */
   readonly agents = new Map<string, Agent>()
@@ -18,6 +20,7 @@ export class Resources {
 
   constructor(options: RunnerOptions) {
     this.options = options
+    this.standby = options.interpreters && new Standby(options.interpreters, this.children)
     this.#startingEnv = { ...options.env }
     this.#configuration = options.configuration
   }
@@ -38,6 +41,7 @@ export class Resources {
 
   async release(): Promise<void> {
     for (const agent of this.agents.values()) agent.destroy()
+    this.standby?.close()
     await this.children.stopAll()
     await this.envFiles.remove()
   }

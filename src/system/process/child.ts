@@ -1,4 +1,5 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+import type { Socket } from 'node:net'
 import type { Writable } from 'node:stream'
 import type { Environment } from '../../config/types.ts'
 import { messageOf } from '../../events/data.ts'
@@ -17,6 +18,8 @@ export interface Launch extends Invocation {
   readonly stdin?: string | undefined
   /** Leaves the input open, to be written through `Child.handle`. */
   readonly keepsInputOpen?: boolean
+  /** One more socket, at this descriptor in the process and at `Child.handle` here. */
+  readonly spareDescriptor?: number
   /** After the exit, waits for as long as something that it started holds its pipes. */
   readonly readsToEnd?: boolean
   onOutput(stream: 'stdout' | 'stderr', chunk: Buffer): void
@@ -36,6 +39,9 @@ export type Ending =
 export interface Handle {
   readonly pid: number
   readonly input: Writable
+  readonly spare: Socket | undefined
+  /** Whether the host's event loop waits for it, as it does at first. */
+  keepHostAlive(keeps: boolean): void
 }
 
 /** One started process and all that it starts. Nothing that they do makes a promise here hang or reject. */
@@ -60,9 +66,17 @@ process.once('exit', () => {
 })
 
 export function startChild(launch: Launch): Child {
-  const { program, args, cwd, env } = launch
+  const { program, args, cwd, env, spareDescriptor = 2 } = launch
+  const stdio = Array.from({ length: spareDescriptor + 1 }, (_, at) =>
+    at <= 2 || at === spareDescriptor ? 'pipe' : 'ignore',
+  )
   try {
-    const spawned = spawn(program, args, { cwd, env, ...SPAWN_OPTIONS })
+    const spawned = spawn(program, args, {
+      cwd,
+      env,
+      stdio,
+      ...SPAWN_OPTIONS,
+    }) as ChildProcessWithoutNullStreams
     if (spawned.pid !== undefined) return new RunningChild(spawned, spawned.pid, launch)
     return unstarted(new Promise(resolve => spawned.once('error', resolve)))
   } catch (error) {
@@ -102,7 +116,15 @@ class RunningChild implements Child {
         ?.on('error', ignore)
         .on('data', (chunk: Buffer) => this.#isReading && launch.onOutput(stream, chunk))
     }
-    this.handle = { pid, input: child.stdin.on('error', ignore) }
+    const sockets = child.stdio.filter(pipe => pipe) as Socket[]
+    this.handle = {
+      pid,
+      input: child.stdin.on('error', ignore),
+      spare: sockets[3]?.on('error', ignore),
+      keepHostAlive(keeps) {
+        for (const each of [child, ...sockets]) each[keeps ? 'ref' : 'unref']()
+      },
+    }
     if (!launch.keepsInputOpen) child.stdin.end(launch.stdin)
 
     this.released = new Promise(resolve => {
