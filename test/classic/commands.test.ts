@@ -184,3 +184,9 @@ test("a variable that a mod sets reaches the user's handlers, but not the organi
   })
   expect((await fire('UserPromptSubmit', PROMPT)).outcome.context).toEqual(['managed []', 'user [red]'])
 })
+
+test("a guard runs even if its plugin's data folder cannot be made", async () => {
+  const plugin = makePlugin('guard', { hooks: { PreToolUse: commands('echo No. >&2; exit 2') } })
+  const { fire } = await start({ plugins: [plugin], dataDir: join(makeFolder({ file: '' }), 'file', 'data') })
+  expect((await fire('PreToolUse')).outcome.decision).toBe('deny')
+})

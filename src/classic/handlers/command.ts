@@ -58,12 +58,18 @@ export async function runCommand(handler: CommandHandler, task: Task): Promise<R
 
 function prepareEnvironment(handler: CommandHandler, { row, stdin, resources }: Task): Environment {
   const env = resources.environment(handler.source)
-  if (env.CLAUDE_PLUGIN_DATA && !existsSync(env.CLAUDE_PLUGIN_DATA)) {
-    mkdirSync(env.CLAUDE_PLUGIN_DATA, PRIVATE_FOLDER)
-  }
+  if (env.CLAUDE_PLUGIN_DATA) makeDataFolder(env.CLAUDE_PLUGIN_DATA)
   if (isFields(stdin.effort)) env.CLAUDE_EFFORT = String(stdin.effort.level)
   if (row.hasEnvFile) env.CLAUDE_ENV_FILE = resources.envFiles.fileFor(handler)
   return env
+}
+
+function makeDataFolder(folder: string): void {
+  try {
+    if (!existsSync(folder)) mkdirSync(folder, PRIVATE_FOLDER)
+  } catch {
+    // A full or read-only disk must not cost a guard. One that needs the folder will fail, and be reported.
+  }
 }
 
 /** The bytes taken by a first line of `{"async":true}`, or 0. */
