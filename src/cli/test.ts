@@ -11,6 +11,7 @@ import { TextReport } from './test/text-report.ts'
 
 export interface TestOptions {
   readonly filter?: string
+  readonly classic?: boolean
   readonly watch?: boolean
   readonly json?: boolean
   /** A file to write, or true for stdout. */
@@ -42,7 +43,7 @@ export async function test(folder: string, options: TestOptions): Promise<number
 async function runOnce(
   runner: TestRunner,
   dir: string,
-  { filter, json, junit }: TestOptions,
+  { filter, classic, json, junit }: TestOptions,
 ): Promise<number> {
   const started = performance.now()
   const files = findTestFiles(dir)
@@ -51,7 +52,7 @@ async function runOnce(
   const text = json || junit === true ? undefined : new TextReport(dir, painter(process.stdout))
   const onOutput = (output: string): void => void process.stderr.write(plain(output))
   const reports: FileReport[] = []
-  for await (const result of runner.run({ dir, files, filter, onOutput })) {
+  for await (const result of runner.run({ dir, files, filter, classic, onOutput })) {
     const file = reportFile(dir, result)
     if (file.tests.length === 0) continue
     if (text) process.stdout.write((reports.length === 0 ? text.opening() : '') + text.file(file))

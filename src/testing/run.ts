@@ -1,7 +1,9 @@
+import { Future } from '../chain/future.ts'
 import { LoadError, problem } from '../events/problem.ts'
 import { SandboxCrash, SandboxProcess } from '../mods/host/process.ts'
 import type { Program } from '../mods/program.ts'
-import type { Compiled, KitHost, KitSandbox, Subject } from './protocol.ts'
+import type { RealHandlers } from './classic.ts'
+import type { ClassicAnswer, ClassicRequest, Compiled, KitHost, KitSandbox, Subject } from './protocol.ts'
 import type { FileResult, TestError, TestResult } from './results.ts'
 
 type Compiler = typeof import('../mods/compile/index.ts')
@@ -11,30 +13,47 @@ export interface TestRun {
   readonly files: readonly string[]
   /** Only the tests whose full names hold this text run. */
   readonly filter?: string | undefined
+  /** Run the plugin's classic handlers, as is always done when it has no mod. */
+  readonly classic?: boolean | undefined
   onOutput(text: string): void
 }
 
 /** Runs a plugin's test files, one after another, in one sandbox. */
 export class TestRunner {
   /** Where the sandbox's news goes, while a file runs. */
-  #listener: KitHost | undefined
+  #listener: Omit<KitHost, 'classic'> | undefined
   #process = this.#spawn()
+  #openHandlers: (() => RealHandlers) | undefined
+  /** Those of the running test, once it has raised a classic event. */
+  #handlers: RealHandlers | undefined
+  #closingHandlers: Promise<unknown> = Promise.resolve()
 
   async *run(run: TestRun): AsyncIterable<FileResult> {
     const [compiler, { loadPlugin }] = await Promise.all([
       import('../mods/compile/index.ts'),
       import('../config/plugin.ts'),
     ])
-    const { name, id, root, version, module: entry, userConfig } = loadPlugin(run.dir).plugin
-    if (entry === undefined) {
+    const { plugin, handlers } = loadPlugin(run.dir)
+    const { name, id, root, version, module: entry, userConfig } = plugin
+    if (entry === undefined && handlers.length === 0) {
       throw new LoadError([
-        problem('no-hooks-module', { plugin: name, file: root, line: 0 }, 'It has no hooks module to test.'),
+        problem(
+          'no-hooks-module',
+          { plugin: name, file: root, line: 0 },
+          'It has no hooks module and no classic hooks to test.',
+        ),
       ])
     }
-    const compiled = attempt(() => compiler.compileMod({ name, root, entry }))
+    const runsHandlers = entry === undefined || run.classic === true
+    if (runsHandlers) {
+      const { RealHandlers } = await import('./classic.ts')
+      this.#openHandlers = () => new RealHandlers(plugin, run.onOutput)
+    }
+    const compiled = entry ? attempt(() => compiler.compileMod({ name, root, entry })) : { problems: [] }
     const mod =
       'program' in compiled ? { name, id, root, version, failsClosed: false, ...compiled } : undefined
-    const subject = { name, root, userConfig, mod, problems: 'problems' in compiled ? compiled.problems : [] }
+    const problems = 'problems' in compiled ? compiled.problems : []
+    const subject = { name, root, userConfig, mod, problems, runsHandlers }
     this.#process.peer.tell('begin', subject)
 
     // The next file compiles while this one runs.
@@ -48,14 +67,34 @@ export class TestRunner {
     }
   }
 
-  close(): Promise<void> {
-    return this.#process.close()
+  async close(): Promise<void> {
+    this.#closeHandlers()
+    await Promise.all([this.#process.close(), this.#closingHandlers])
+  }
+
+  #runHandlers(request: ClassicRequest): Future<ClassicAnswer> {
+    const answer = new Future<ClassicAnswer>()
+    this.#handlers ??= this.#openHandlers?.()
+    this.#handlers?.run(request).then(
+      value => answer.resolve(value),
+      error => answer.reject(error),
+    )
+    return answer
+  }
+
+  #closeHandlers(): void {
+    if (this.#handlers) this.#closingHandlers = Promise.all([this.#closingHandlers, this.#handlers.close()])
+    this.#handlers = undefined
   }
 
   #spawn(): SandboxProcess<KitHost, KitSandbox> {
     return new SandboxProcess<KitHost, KitSandbox>('kit', {
       compile: inline => this.#listener?.compile(inline) ?? [],
-      started: test => this.#listener?.started(test),
+      classic: request => this.#runHandlers(request),
+      started: test => {
+        this.#closeHandlers()
+        this.#listener?.started(test)
+      },
       finished: result => this.#listener?.finished(result),
       output: text => this.#listener?.output(text),
     })

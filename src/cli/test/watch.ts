@@ -8,7 +8,7 @@ import { isSkippedFolder } from '../../testing/discover.ts'
 const SETTLE_MS = 50
 
 /** What a run reads. A report or a log written into the folder must not start another run. */
-const SOURCE = /\.(?:[cm]?[jt]sx?|wasm)$|^(?:plugin|hooks)\.json$/
+const SOURCE = /\.(?:[cm]?[jt]sx?|wasm|sh|bash|py|rb)$|^(?:plugin|hooks)\.json$/
 
 /** Calls `run` now and after each change to the plugin's sources, one run at a time, until the process is ended. */
 export async function runOnChanges(dir: string, run: () => Promise<unknown>): Promise<never> {

@@ -76,7 +76,7 @@ export const CHAIN_PROBLEMS = {
   'no-hooks-module': {
     severity: 'error',
     summary: '`hookchain test` was pointed at a plugin that has nothing to test.',
-    fix: 'Name a module under `modules` in `hooks/hooks.json`.',
+    fix: 'Name a module under `modules`, or add handlers under `hooks`, in `hooks/hooks.json`.',
   },
   'sandbox-crashed': {
     severity: 'error',

@@ -20,7 +20,7 @@ const RAISED = Object.keys(EVENTS).filter(
 export function engineDollar(test: TestCase): object {
   const { realm } = test.file
   const $ = realm.runtime.object() as Record<string, Record<string, unknown>>
-  for (const event of RAISED) {
+  for (const event of test.file.subject.runsHandlers ? [...RAISED, 'classic.PreToolUse'] : RAISED) {
     const [noun, method] = splitName(event)
     $[noun] ??= realm.runtime.object()
     $[noun][method] = realm.expose((input: unknown) => raise(test, event, input))

@@ -1,6 +1,7 @@
 import type { Bottom, Descent } from '../../chain/dispatch.ts'
 import { type Future, type Routine, start } from '../../chain/future.ts'
 import type { Hook } from '../../chain/hook.ts'
+import { CLASSIC_EVENTS } from '../../events/classic/table.ts'
 import { type Fields, isFields } from '../../events/data.ts'
 import { newToolUseId } from '../../events/methods/tool.ts'
 import type { Service } from '../../mods/sandbox/service.ts'
@@ -19,7 +20,7 @@ export const unanswered: Bottom = (_input, { dispatch: { event, row } }) => {
 
 /** Fills in what the engine itself would add to an event that a test raises. */
 export function completeInput(world: World, event: string, input: Fields): Fields {
-  if (event === 'tool.call')
+  if (event === 'tool.call' || event === 'classic.PreToolUse')
     return input.tool_use_id === undefined ? { ...input, tool_use_id: newToolUseId() } : input
   if (event === 'skill.prompt') return { frontmatter: {}, source: 'built-in', ...input }
   if (!event.startsWith(CLASSIC)) return input
@@ -27,8 +28,9 @@ export function completeInput(world: World, event: string, input: Fields): Field
   return { ...envelope, ...input, hook_event_name: event.slice(CLASSIC.length) }
 }
 
-/** What the kit answers itself, in place of a host. */
-export function standIns(world: World): Service {
+/** What the kit answers itself, in place of a host. `handlers` runs the plugin's classic hooks, if they are to run. */
+export function standIns(world: World, handlers: Bottom | undefined): Service {
+  const classic = handlers ?? (() => ({}))
   const isTests = (hook: Hook): boolean => hook.link.name === 'test' && hook.link.tier === 'builtin'
   let lastRef = 0
   const failed = (text: unknown): Fields => ({ isError: true, result: `Error: ${text}`, text })
@@ -40,7 +42,7 @@ export function standIns(world: World): Service {
     const { tool, tool_use_id, agentId, ...given } = call
     const loop = agentId === undefined ? undefined : { agentId }
 
-    const pre = yield* raise('classic.PreToolUse', loop ? { ...given, tool, tool_use_id } : call, () => ({}))
+    const pre = yield* raise('classic.PreToolUse', loop ? { ...given, tool, tool_use_id } : call, classic)
     if (pre.deny !== undefined) return { ref: ++lastRef, ...failed(pre.deny) }
     let input = isFields(pre.updatedInput) ? pre.updatedInput : given
 
@@ -50,7 +52,7 @@ export function standIns(world: World): Service {
     if (verdict.decision === 'ask') {
       const request = { tool_name: tool, tool_input: input, ...(loop && { agent_id: agentId }) }
       const event = 'classic.PermissionRequest'
-      const { decision } = yield* raise(event, completeInput(world, event, request), () => ({}))
+      const { decision } = yield* raise(event, completeInput(world, event, request), classic)
       const { behavior, message, updatedInput } = isFields(decision) ? decision : ({} as Fields)
       const denial = message ?? `Permission to use ${tool} has been denied, as there is nobody to ask.`
       if (behavior !== 'allow') return { ref: ++lastRef, ...failed(denial) }
@@ -67,16 +69,44 @@ export function standIns(world: World): Service {
         return played
       },
     )
-    return result.deny !== undefined && result.deny !== played?.value?.deny ? failed(result.deny) : result
+    if (result.deny !== undefined) return result.deny === played?.value?.deny ? result : failed(result.deny)
+    if (!handlers) return result
+
+    const event = result.isError ? 'classic.PostToolUseFailure' : 'classic.PostToolUse'
+    const ending = result.isError
+      ? { error: String(result.text ?? result.result) }
+      : { tool_response: result.result }
+    const fields = {
+      tool_name: tool,
+      tool_input: input,
+      tool_use_id,
+      ...ending,
+      ...(loop && { agent_id: agentId }),
+    }
+    return withFeedback(result, pre, yield* raise(event, completeInput(world, event, fields), handlers))
   }
 
   return {
     audience: { 'tool.call': hooks => hooks.filter(hook => !isTests(hook)) },
     answers: {
+      ...Object.fromEntries(
+        handlers ? Object.keys(CLASSIC_EVENTS).map(name => [CLASSIC + name, handlers]) : [],
+      ),
       'tool.call': (call, descent) => start(runTool(call, descent)),
       ...Object.fromEntries(['tool', 'command', 'agent'].map(noun => [`${noun}.dispose`, () => ({})])),
       'session.append': ({ message, uuid }) => ({ message, uuid }),
     },
+  }
+}
+
+/** A tool's result with what classic hooks said before and after it. A block afterwards is feedback. */
+function withFeedback(result: Fields, before: Fields, after: Fields): Fields {
+  const said = [result.context, before.additionalContext, after.block, after.additionalContext]
+  const context = said.flat().filter(text => text !== undefined)
+  return {
+    ...result,
+    ...('updatedToolOutput' in after && { result: after.updatedToolOutput }),
+    ...(context.length > 0 && { context }),
   }
 }
 

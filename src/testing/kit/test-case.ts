@@ -18,6 +18,7 @@ import { Screen, spoilsDrawing } from '../mount/screen.ts'
 import type { TestError, TestResult } from '../results.ts'
 import { engineDollar } from './engine-dollar.ts'
 import type { DeclaredTest } from './kit.realm.ts'
+import { realHandlers } from './real-handlers.ts'
 import { standIns, unanswered } from './stand-ins.ts'
 import type { TestFile } from './test-file.ts'
 
@@ -43,7 +44,8 @@ export class TestCase {
     readonly file: TestFile,
     readonly test: DeclaredTest,
   ) {
-    const { root } = file.subject
+    const { root, runsHandlers } = file.subject
+    const handlers = runsHandlers ? realHandlers(this) : undefined
     this.world = new World(
       {
         cwd: root,
@@ -59,7 +61,7 @@ export class TestCase {
           if (isAssertion || spoilsDrawing(visit, error, isOwn)) this.fail(error as Error)
         },
       },
-      [coreService, stateService, standIns, world => this.screen.attach(world)],
+      [coreService, stateService, world => standIns(world, handlers), world => this.screen.attach(world)],
     )
     const mod = {
       name: 'test',
