@@ -63,15 +63,26 @@ Exit code: 0 went ahead, 2 refused, blocked or stopped, 1 could not run.`,
 
 program
   .command('test')
-  .description("run a mod's *.test.ts and *.test.tsx files")
+  .description("run a plugin's *.test.ts and *.test.tsx files")
   .argument('[dir]', "the plugin's folder", '.')
   .option('--filter <name>', 'run only the tests whose name contains this text')
+  .option('--classic', "run the plugin's classic hooks beneath its mod; without a mod they always run")
   .option('--watch', 'run again when a file changes')
   .option('--json', 'print the results as JSON')
   .option('--junit [file]', 'write JUnit XML to a file, or to stdout')
   .action(async (dir, options) => {
     const { test } = await import('./test.ts')
     process.exitCode = await test(dir, options)
+  })
+
+program
+  .command('init')
+  .description('start a plugin, with a guard and its tests')
+  .argument('[dir]', "the plugin's folder", '.')
+  .option('--classic', 'write a classic hook in place of a mod')
+  .action(async (dir, flags) => {
+    const { init } = await import('./init.ts')
+    process.exitCode = init(dir, flags)
   })
 
 program
