@@ -56,6 +56,7 @@ export class RealHandlers {
     this.#engine = await HookEngine.create(
       {
         dataDir,
+        startAhead: false,
         host: { onNotice: ({ text }) => this.#onOutput(`${text}\n`) },
         onProblem: found => this.#problems.push(found),
       },
