@@ -52,5 +52,19 @@ async function runProbe(target: Target, known: readonly Problem[]): Promise<Prob
     "Probing runs the hooks' own commands, with your rights, in a scratch project and HOME. It runs no tool.\n",
   )
   const { probe } = await import('../check/probe/index.ts')
-  return probe(target, { known, onProgress: step => process.stderr.write(`${plainLine(step)}\n`) })
+  // Handlers run in process groups of their own, which a terminal's Ctrl-C does not reach.
+  const interruption = new AbortController()
+  const { signal } = interruption
+  const interrupt = (name: NodeJS.Signals): void => interruption.abort(name)
+  process.once('SIGINT', interrupt).once('SIGTERM', interrupt)
+  try {
+    return await probe(target, {
+      known,
+      signal,
+      onProgress: step => process.stderr.write(`${plainLine(step)}\n`),
+    })
+  } finally {
+    process.off('SIGINT', interrupt).off('SIGTERM', interrupt)
+    if (signal.aborted) process.kill(process.pid, signal.reason)
+  }
 }

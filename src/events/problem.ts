@@ -5,6 +5,7 @@ import { CONFIG_PROBLEMS } from './problems/config.ts'
 import { HOST_PROBLEMS } from './problems/hosts.ts'
 import type { ProblemKind, Severity } from './problems/kind.ts'
 import { NOUN_PROBLEMS } from './problems/nouns.ts'
+import { PROBE_PROBLEMS } from './problems/probe.ts'
 import { SESSION_PROBLEMS } from './problems/session.ts'
 import { SOURCE_PROBLEMS } from './problems/source.ts'
 import { UI_PROBLEMS } from './problems/ui.ts'
@@ -19,6 +20,7 @@ export const PROBLEMS = {
   ...SESSION_PROBLEMS,
   ...CHECK_PROBLEMS,
   ...HOST_PROBLEMS,
+  ...PROBE_PROBLEMS,
 }
 
 export type ProblemCode = keyof typeof PROBLEMS

@@ -1,14 +1,128 @@
-import { type Problem, problem } from '../../events/problem.ts'
+import type { Handler, Plugin } from '../../config/types.ts'
+import { isFields } from '../../events/data.ts'
+import { LoadError, type Problem, problem } from '../../events/problem.ts'
+import { redactField } from '../../system/redact.ts'
 import type { Target } from '../target.ts'
+import { Bench } from './bench.ts'
+import { HandlerSubject } from './classic/handler.ts'
+import { type Benches, Examination } from './examination.ts'
+import { eachOnce, withoutKnown } from './repeats.ts'
+import type { Subject } from './subject.ts'
+
+/** The time for one plugin's hooks, and the most of it that one hook gets for its alarming events. */
+const PLUGIN_MS = 90_000
+const HOOK_MS = 15_000
+/** Later hooks may need what these set up. */
+const STARTS = ['Setup', 'SessionStart']
 
 export interface ProbeOptions {
   /** What reading has found. */
   readonly known: readonly Problem[]
   /** One line for each step, as it starts. */
   onProgress(step: string): void
+  /** What reading has found, which is not said again. */
+  readonly known: readonly Problem[]
+  /** Aborting it ends the hooks, removes the scratch folders and rejects. */
+  readonly signal: AbortSignal
 }
 
-/** Fires events at the target's hooks, and reports what went wrong. */
-export async function probe(_target: Target, _options: ProbeOptions): Promise<Problem[]> {
-  return [problem('not-checked', { plugin: '', file: '', line: 0 }, 'This build cannot probe.')]
+/** Fires events at the target's hooks, one plugin at a time, and reports what went wrong. */
+export async function probe(target: Target, options: ProbeOptions): Promise<Problem[]> {
+  const problems: Problem[] = []
+  for (const plugin of [undefined, ...target.plugins]) {
+    const handlers = target.handlers.filter(({ source }) => source.plugin?.root === plugin?.root)
+    problems.push(...handlers.flatMap(explainUnprobed))
+    if (plugin?.module || handlers.some(({ type }) => type === 'command'))
+      problems.push(...(await probeOwner(plugin, handlers, target, options)))
+  }
+  return eachOnce(problems)
+}
+
+function explainUnprobed(handler: Handler): Problem[] {
+  const message = `This ${handler.type} handler was not probed, since that would call a real server or model.`
+  return handler.type === 'command' ? [] : [problem('not-probed', handler, message)]
+}
+
+/** Probes one plugin, or with none the hooks of the settings. */
+async function probeOwner(
+  plugin: Plugin | undefined,
+  handlers: readonly Handler[],
+  target: Target,
+  options: ProbeOptions,
+): Promise<Problem[]> {
+  const { signal } = options
+  const surroundings = {
+    project: target.projectDir,
+    home: target.env.HOME,
+    env: harmlessSettings(target),
+    signal,
+  }
+  const classic = handlers
+    .filter(handler => handler.type === 'command')
+    .toSorted((a, b) => STARTS.indexOf(b.event) - STARTS.indexOf(a.event))
+    .map(handler => new HandlerSubject(handler, surroundings))
+  const benches = { plain: new Bench(target.env, false), spaced: new Bench(target.env, true) }
+  try {
+    const ofHandlers = await examineAll(classic, benches, options)
+    return [...ofHandlers, ...(plugin?.module ? await probeMod(plugin, plugin.module, benches, options) : [])]
+  } finally {
+    benches.plain.remove()
+    benches.spaced.remove()
+  }
+}
+
+async function probeMod(
+  plugin: Plugin,
+  entry: string,
+  benches: Benches,
+  options: ProbeOptions,
+): Promise<Problem[]> {
+  const { ProbedMod } = await import('./mods/mod.ts')
+  let mod: InstanceType<typeof ProbedMod> | undefined
+  try {
+    mod = new ProbedMod(plugin, entry, options.signal)
+    await mod.sessionOn(benches.plain)
+    return [...(await examineAll(mod.subjects, benches, options)), ...mod.problems]
+  } catch (error) {
+    if (!(error instanceof LoadError)) throw error
+    const isExplained = options.known.some(each => each.severity === 'error' && each.plugin === plugin.name)
+    return isExplained ? [] : error.problems.map(each => benches.plain.restore(each))
+  } finally {
+    await mod?.close()
+  }
+}
+
+async function examineAll(
+  subjects: readonly Subject[],
+  benches: Benches,
+  options: ProbeOptions,
+): Promise<Problem[]> {
+  const deadline = performance.now() + PLUGIN_MS
+  const problems: Problem[] = []
+  for (const [at, subject] of subjects.entries()) {
+    const { site, event } = subject
+    const share = (deadline - performance.now()) / (subjects.length - at)
+    if (share <= 0) {
+      problems.push(
+        problem('not-probed', site, `The ${PLUGIN_MS / 1000} s for this plugin's hooks had run out.`),
+      )
+      continue
+    }
+    options.onProgress(
+      `Probing ${site.plugin}: ${event}, line ${site.line} (${at + 1} of ${subjects.length})`,
+    )
+    const found = await new Examination(subject, benches, Math.min(share, HOOK_MS)).run()
+    problems.push(...withoutKnown(found, options.known, subject))
+  }
+  return problems
+}
+
+function harmlessSettings({ settings }: Target): Record<string, string> {
+  const entries = settings.flatMap(layer =>
+    isFields(layer.settings.env) ? Object.entries(layer.settings.env) : [],
+  )
+  const texts = entries.map(([name, value]) => [name, String(value)] as const)
+  return Object.fromEntries(
+    texts.filter(([name, text]) => !/KEY/i.test(name) && redactField(name, text) === text),
+  )
 }

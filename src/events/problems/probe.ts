@@ -1,0 +1,46 @@
+import type { ProblemKinds } from './kind.ts'
+
+export const PROBE_PROBLEMS = {
+  'not-probed': {
+    severity: 'note',
+    summary: '`hookchain check --probe` could not try a hook, or could not judge what it did.',
+    fix: 'Try it with `hookchain run` or `hookchain test`, where you supply what it needs.',
+  },
+  'inner-command-failed': {
+    severity: 'warning',
+    summary:
+      "A command inside a handler's script failed, yet the script succeeded. It may have checked nothing.",
+    fix: 'Correct that command.',
+  },
+  'refusal-only-said': {
+    severity: 'warning',
+    summary: 'A handler printed words of refusal, and the event went ahead.',
+    fix: 'Exit 2 from the script itself. An exit in a pipeline, a subshell or a "try", or before "|| true", is lost.',
+  },
+  'answer-unread': {
+    severity: 'warning',
+    summary: "A handler's JSON holds its answer in fields that no event reads, so it had no effect.",
+    fix: 'Use the fields that the event reads.',
+  },
+  'looks-in-wrong-place': {
+    severity: 'error',
+    summary: 'A hook acts only when its input is put where no event has it, so it never acts.',
+    fix: 'Read the field where the event has it.',
+  },
+  'fails-on-large-input': {
+    severity: 'error',
+    summary: 'A hook works on a small event, and fails or stops refusing on a large one.',
+    fix: 'Read stdin to its end, never pass it as an argument or a variable, and with "pipefail" do not pipe it into "grep -q".',
+  },
+  'input-run-as-code': {
+    severity: 'error',
+    summary:
+      "A hook lets a shell run text from the event, so the model's input runs before anyone has allowed it.",
+    fix: 'Pass the text as an argument, never through "eval" or inside a command line.',
+  },
+  'tool-runs-twice': {
+    severity: 'warning',
+    summary: 'A `tool.call` hook called `next` again after a success, so the tool ran twice.',
+    fix: 'Keep the result of the first `next(e)`, and return that.',
+  },
+} as const satisfies ProblemKinds
