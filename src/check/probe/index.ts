@@ -16,8 +16,6 @@ const HOOK_MS = 15_000
 const STARTS = ['Setup', 'SessionStart']
 
 export interface ProbeOptions {
-  /** What reading has found. */
-  readonly known: readonly Problem[]
   /** One line for each step, as it starts. */
   onProgress(step: string): void
   /** What reading has found, which is not said again. */
