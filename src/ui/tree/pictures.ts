@@ -2,8 +2,8 @@ import type { Fields } from '../../events/data.ts'
 import { UI_LIMITS } from './limits.ts'
 import { each, matching, oneOf, propsFlaw, type Rules, required, whole } from './rules.ts'
 
-const CELL_BYTES = 12
-const DEFAULT_COLOR = 0x1000000
+export const CELL_BYTES = 12
+export const DEFAULT_COLOR = 0x1000000
 const NOT_ONE_COLUMN =
   /[\p{Cc}\p{Cf}\p{Cs}\p{M}\p{Emoji_Presentation}\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff01-\uff60\uffe0-\uffe6]/u
 

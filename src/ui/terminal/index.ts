@@ -1,0 +1,2 @@
+export { renderTree } from './render.ts'
+export type { Area, Draft, Rendering, RenderOptions } from './types.ts'
