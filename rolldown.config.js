@@ -39,6 +39,12 @@ function emitPythonHold() {
   this.emitFile({ type: 'asset', fileName: '__pycache__', source: '' })
 }
 
+/** Has the command import `dev` from that command's own build. */
+const devApart = {
+  name: 'dev-apart',
+  resolveId: id => (id === './dev.ts' ? { id: './dev.js', external: 'absolute' } : null),
+}
+
 rmSync('dist', { recursive: true, force: true })
 
 export default defineConfig([
@@ -52,8 +58,20 @@ export default defineConfig([
   {
     ...common,
     input: { cli: 'src/cli/main.ts', 'bridge-resident': 'src/hosts/bridge/resident/main.ts' },
+    plugins: [...common.plugins, devApart],
     external,
     output: { ...COMMON_JS, dir: 'dist', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
+  },
+  // Ink awaits at its top level, which CommonJS cannot. No other build holds it or React.
+  {
+    ...common,
+    input: { dev: 'src/cli/dev.ts' },
+    external: id => external(id) || id === './devtools.js',
+    transform: {
+      ...common.transform,
+      define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': 'undefined' },
+    },
+    output: { dir: 'dist', chunkFileNames: 'dev-[name]-[hash].js' },
   },
   // An agent runs this at every event, so it shares no chunk with the other programs.
   {

@@ -128,4 +128,14 @@ bridgeCommand('status')
     process.exitCode = await status(agent, flags)
   })
 
+withSources(program.command('dev'))
+  .description('see a plugin work, live, with no model and no account')
+  .argument('[dir]', "the plugin's folder (default: the current one, unless a flag names what to load)")
+  .option('--real-tools', 'really run Bash, Read, Write, Edit, Glob and Grep')
+  .option('--real-model', 'let $.model and prompt handlers make billed requests with ANTHROPIC_API_KEY')
+  .action(async (dir, flags) => {
+    const { dev } = await import('./dev.ts')
+    process.exitCode = await dev(dir, flags)
+  })
+
 void program.parseAsync()

@@ -18,7 +18,11 @@ export interface CompiledFile {
 /** What reading a module, without running it, shows that it does. */
 export interface Scan {
   /** Every `on` call, in source order. `compiledLine` is the line that a stack trace gives for it. */
-  readonly hooks: readonly (Position & { readonly pattern: string; readonly compiledLine: number })[]
+  readonly hooks: readonly (Position & {
+    readonly pattern: string
+    readonly compiledLine: number
+    readonly component?: string
+  })[]
   /** Every `next.to`. */
   readonly bypasses: readonly (Position & { readonly tier: Tier })[]
   /** `e.uses` at `plugin.register`. */

@@ -109,13 +109,15 @@ export class HookEngine implements Engine {
     }
   }
 
-  async reload(plugin: string): Promise<readonly Problem[]> {
+  async reload(plugin?: string): Promise<readonly Problem[]> {
     this.#checkOpen()
-    if (!this.plugins.some(({ name }) => name === plugin))
+    if (plugin !== undefined && !this.plugins.some(({ name }) => name === plugin))
       throw new TypeError(`No plugin named "${plugin}" is loaded.`)
     return this.#reread(async loaded => {
       await Promise.allSettled(this.#starting.values())
-      const problems = await Promise.all([...this.#sessions].map(session => session.adopt(loaded, [plugin])))
+      const problems = await Promise.all(
+        [...this.#sessions].map(session => session.adopt(loaded, plugin ? [plugin] : [])),
+      )
       return problems.flat()
     })
   }

@@ -84,7 +84,14 @@ function candidateOf(plugin: Plugin, program: Program | undefined, { handlers }:
 export function hooksOf({ mods, configuration }: Loaded): HookInfo[] {
   const ofMods = mods.flatMap(({ name: plugin, program }) =>
     program.scan.hooks.map(
-      ({ pattern: event, file, line }): HookInfo => ({ kind: 'mod', plugin, event, file, line }),
+      ({ pattern: event, file, line, component }): HookInfo => ({
+        kind: 'mod',
+        plugin,
+        event,
+        file,
+        line,
+        ...(component && { component }),
+      }),
     ),
   )
   const handlers = configuration.handlers.map(

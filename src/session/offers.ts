@@ -5,6 +5,7 @@ import type { CommandInfo, ToolInfo } from './host.ts'
 import type { CommandOutcome } from './outcomes.ts'
 import { announce } from './raise.ts'
 import { serve } from './serve.ts'
+import type { CommandOptions } from './types.ts'
 
 export async function listTools(conversation: Conversation): Promise<ToolInfo[]> {
   const known = [...(conversation.host.tools ?? []), ...conversation.nouns.registries.tools]
@@ -29,7 +30,7 @@ export async function runCommand(
   conversation: Conversation,
   typed: string,
   args: string,
-  flight: Flight,
+  { signal, presentation = { isFullscreen: false, columns: 80 } }: CommandOptions,
 ): Promise<CommandOutcome> {
   const name = typed.replace(/^\//, '')
   const command = conversation.nouns.registries.command(name)?.name ?? name
@@ -37,9 +38,9 @@ export async function runCommand(
     command,
     args,
     origin: { kind: 'composer' },
-    presentation: { isFullscreen: false, columns: 80 },
+    presentation,
   }
-  return raiseServed(conversation, 'command.run', input, flight)
+  return raiseServed(conversation, 'command.run', input, { signal })
 }
 
 async function list(conversation: Conversation, event: string): Promise<Fields[]> {

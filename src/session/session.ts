@@ -201,9 +201,9 @@ export class HookSession implements Api.Session {
   async runCommand(
     name: string,
     args = '',
-    { signal }: Api.Abortable = {},
+    options: Api.CommandOptions = {},
   ): Promise<Outcomes.CommandOutcome> {
-    return runCommand(this.#live, name, args, { signal })
+    return runCommand(this.#live, name, args, options)
   }
 
   async startSubagent(start: Api.SubagentStart): Promise<Api.Subagent> {

@@ -98,6 +98,11 @@ export interface Compaction extends Abortable {
 /** Writes the summary of a conversation, following the instructions as the hooks left them. */
 export type Summarize = (instructions: string) => string | PromiseLike<string>
 
+export interface CommandOptions extends Abortable {
+  /** What the command is told of the screen. Default: 80 columns, and not fullscreen. */
+  readonly presentation?: { readonly isFullscreen: boolean; readonly columns: number } | undefined
+}
+
 export interface RaiseOptions extends Abortable {
   /**
    * The bottom of the chain, which answers as a hook would. Default: what answers a mod that raises the event.
@@ -151,7 +156,7 @@ export interface Session {
   listTools(): Promise<readonly ToolInfo[]>
   /** The slash commands that mods registered. */
   listCommands(): Promise<readonly CommandInfo[]>
-  runCommand(name: string, args?: string, options?: Abortable): Promise<CommandOutcome>
+  runCommand(name: string, args?: string, options?: CommandOptions): Promise<CommandOutcome>
 
   startSubagent(start: SubagentStart): Promise<Subagent>
   /** Passes a skill's text through the hooks and turns its own hooks on. */
@@ -178,6 +183,8 @@ export interface PluginInfo {
 export interface HookInfo extends Pick<Step, 'kind' | 'plugin' | 'file' | 'line'> {
   /** The event, or the pattern that a mod gave. A classic handler's starts with `classic.`. */
   readonly event: string
+  /** The one `component` that a mod's matcher spells out, if it does. */
+  readonly component?: string
 }
 
 /** What was loaded and compiled. One engine serves any number of sessions. */
@@ -188,10 +195,11 @@ export interface Engine {
   readonly hooks: readonly HookInfo[]
   startSession(options: SessionOptions): Promise<Session>
   /**
-   * Reads one plugin again and swaps it into every session; calls in flight finish on the old version.
+   * Reads the files again, and swaps all classic handlers and the mod of `plugin` into every session.
+   * Calls in flight finish on the old version.
    * Resolves to the errors that kept the old version in place, so to none on success.
    */
-  reload(plugin: string): Promise<readonly Problem[]>
+  reload(plugin?: string): Promise<readonly Problem[]>
   /** Ends every session and stops the sandbox. Safe to repeat. */
   close(): Promise<void>
 }

@@ -8,7 +8,7 @@ import { plain, plainLine } from '../terminal/plain.ts'
 import { brief, formatFields, formatMs, shorten } from './brief.ts'
 import { formatSteps } from './tree.ts'
 
-const TONES = { good: ['✓', 'green'], bad: ['✗', 'red'], unsure: ['!', 'yellow'] } as const
+export const TONES = { good: ['✓', 'green'], bad: ['✗', 'red'], unsure: ['!', 'yellow'] } as const
 
 /** What the verdict and the tree already tell of a classic outcome. */
 const TOLD = [

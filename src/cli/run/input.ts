@@ -6,7 +6,7 @@ import { exampleInput } from '../../events/examples.ts'
 import { nearMiss } from '../../events/near-miss.ts'
 
 /** Realistic arguments of the common tools. */
-const ARGUMENTS: Readonly<Record<string, Fields>> = {
+export const ARGUMENTS: Readonly<Record<string, Fields>> = {
   Bash: { command: 'ls' },
   Read: { file_path: 'README.md' },
   Write: { file_path: 'notes.txt', content: 'Hello.\n' },

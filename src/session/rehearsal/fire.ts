@@ -13,22 +13,23 @@ export async function fire(
   event: string,
   input: Fields,
   result: unknown,
+  signal?: AbortSignal,
 ): Promise<unknown> {
   if (event === 'tool.call') {
     const call = toolUseOf(input)
-    return session.callTool(call, () => result ?? toolResult(call.tool))
+    return session.callTool({ ...call, signal }, () => result ?? toolResult(call.tool))
   }
   const row = rowOf(event)
-  if (!row || row.kind === 'classic') return session.dispatch(event, input)
-  if (result === undefined && SERVED.includes(event)) return session.dispatch(event, input)
+  if (!row || row.kind === 'classic') return session.dispatch(event, input, { signal })
+  if (result === undefined && SERVED.includes(event)) return session.dispatch(event, input, { signal })
 
   const answer = (e: Fields): unknown => standIn(event, row, e, result)
-  if (!row.chunk) return session.dispatch(event, input, { core: answer })
+  if (!row.chunk) return session.dispatch(event, input, { core: answer, signal })
   // biome-ignore lint/correctness/useYield: the stand-in has a result, and no chunks.
   async function* core(e: Fields): AsyncGenerator {
     return answer(e)
   }
-  const stream = session.stream(event, input, { core })
+  const stream = session.stream(event, input, { core, signal })
   for await (const _chunk of stream);
   return stream.result
 }

@@ -32,7 +32,8 @@ interface Surroundings {
 
 /** None for what is hidden. */
 export function blocksOf(node: UiNode, around: Surroundings): Block[] {
-  const element = typeof node === 'string' ? { type: 'Text', props: { ...around.style }, children: [node] } : node
+  const element =
+    typeof node === 'string' ? { type: 'Text', props: { ...around.style }, children: [node] } : node
   if (element.type === 'engine') {
     const own = around.options.engine?.(element.ref ?? 0)
     return own ? blocksOf(own, around) : []
@@ -46,7 +47,10 @@ export function blocksOf(node: UiNode, around: Surroundings): Block[] {
 
 function shapeOf(element: UiElement, props: Fields, around: Surroundings): Pick<Block, 'props' | 'content'> {
   const { options } = around
-  const leaf = (content: Leaf, box: Fields = {}): Pick<Block, 'props' | 'content'> => ({ props: box, content })
+  const leaf = (content: Leaf, box: Fields = {}): Pick<Block, 'props' | 'content'> => ({
+    props: box,
+    content,
+  })
   switch (element.type) {
     case 'Box': {
       const isCut = props.overflowX === 'scroll' || (around.isCut && props.width === undefined)
@@ -96,16 +100,23 @@ function button(element: UiElement, props: Fields, around: Surroundings): Pick<B
   if (children.every(child => typeof child === 'string' || child.type === 'Text')) {
     const label = (own: Style): Row =>
       (children.length > 0 ? children : [String(props.label)]).flatMap(child => inline(child, own, around))
-    return { props: { alignSelf: 'flex-start' }, content: textLeaf(buttonCells(props, label, style, isActive), {}) }
+    return {
+      props: { alignSelf: 'flex-start' },
+      content: textLeaf(buttonCells(props, label, style, isActive), {}),
+    }
   }
-  const bar = { type: 'Box', props: { width: 1, flexShrink: 0, ...(isActive && { backgroundColor: ACCENT.color }) } }
+  const bar = {
+    type: 'Box',
+    props: { width: 1, flexShrink: 0, ...(isActive && { backgroundColor: ACCENT.color }) },
+  }
   const card = { type: 'Box', props: { flexDirection: 'column', flexGrow: 1 }, children }
   return { props: {}, content: [bar, card].flatMap(part => blocksOf(part, { ...around, style })) }
 }
 
 function client(element: UiElement, props: Fields, around: Surroundings): Pick<Block, 'props' | 'content'> {
   const { width, height, flexGrow, key } = props
-  const { tree, fault } = around.options.clients?.find(one => one.key === key && one.plugin === ownerOf(element)) ?? {}
+  const { tree, fault } =
+    around.options.clients?.find(one => one.key === key && one.plugin === ownerOf(element)) ?? {}
   const box = { width, height, flexGrow, flexDirection: 'column', overflow: 'hidden' }
   if (fault !== undefined) return { props: box, content: undrawn(`${nameOf(element)} failed: ${fault}`) }
   return { props: box, content: tree ? blocksOf(tree, around) : [] }

@@ -20,7 +20,13 @@ export function hasBorder(name: unknown): name is string {
   return typeof name === 'string' && Object.hasOwn(GLYPHS, name)
 }
 
-export function drawBorder(canvas: Canvas, box: Rectangle, clip: Rectangle, name: string, style: Style): void {
+export function drawBorder(
+  canvas: Canvas,
+  box: Rectangle,
+  clip: Rectangle,
+  name: string,
+  style: Style,
+): void {
   const [a = '', b = '', c = '', left = '', right = '', d = '', e = '', f = ''] = GLYPHS[name] ?? ''
   const across = Math.max(0, Math.min(box.columns - 2, clip.x + clip.columns - box.x))
   const last = box.y + box.rows - 1

@@ -70,7 +70,8 @@ export class Canvas {
 
 function put(line: (Cell | undefined)[], column: number, cell: Cell): void {
   const beneath = line[column]?.style.backgroundColor
-  const style = beneath && !cell.style.backgroundColor ? { ...cell.style, backgroundColor: beneath } : cell.style
+  const style =
+    beneath && !cell.style.backgroundColor ? { ...cell.style, backgroundColor: beneath } : cell.style
   // Half of a wide character cannot be shown.
   for (let at = column; line[at]?.width === 0; at--) blank(line, at - 1)
   for (let at = column + cell.width; line[at]?.width === 0; at++) blank(line, at)

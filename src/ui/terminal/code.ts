@@ -19,7 +19,10 @@ export function codeLeaf({ source, language, path = '', startLine, format, wrap 
     format === 'diff'
       ? diffLines(text)
       : splitLines(highlight(text, String(language ?? extname(String(path)).slice(1)))).map(
-          (cells, at): Line => ({ number: typeof startLine === 'number' ? startLine + at : undefined, cells }),
+          (cells, at): Line => ({
+            number: typeof startLine === 'number' ? startLine + at : undefined,
+            cells,
+          }),
         )
   const digits = lines.reduce((most, { number = '' }) => Math.max(most, String(number).length), 0)
   return columns =>
@@ -43,7 +46,11 @@ function diffLines(source: string): Line[] {
     } else if (left.before + left.after > 0 && !line.startsWith('\\')) {
       const sign = line[0] ?? ' '
       const number = sign === '-' ? next.before : next.after
-      lines.push({ number, sign: toCells(`${sign} `, SIGNS[sign]), cells: toCells(line.slice(1), SIGNS[sign]) })
+      lines.push({
+        number,
+        sign: toCells(`${sign} `, SIGNS[sign]),
+        cells: toCells(line.slice(1), SIGNS[sign]),
+      })
       for (const side of ['before', 'after'] as const) {
         if (sign === (side === 'before' ? '+' : '-')) continue
         next[side]++

@@ -11,11 +11,18 @@ export interface Option {
 const MOST_OPTIONS = 8
 const CURSOR: Style = { inverse: true }
 
-export function buttonCells(props: Fields, label: (style: Style) => Row, given: Style, isActive: boolean): Row {
+export function buttonCells(
+  props: Fields,
+  label: (style: Style) => Row,
+  given: Style,
+  isActive: boolean,
+): Row {
   const isPrimary = props.variant === 'primary' && !props.plain
   const style = { ...(isPrimary && { ...ACCENT, bold: true }), ...given, ...(isActive && CURSOR) }
   if (!props.plain) return [...toCells('[ ', style), ...label(style), ...toCells(' ]', style)]
-  const hotkey = props.hotkey ? [...toCells(String(props.hotkey), { ...style, ...ACCENT }), ...toCells(': ', style)] : []
+  const hotkey = props.hotkey
+    ? [...toCells(String(props.hotkey), { ...style, ...ACCENT }), ...toCells(': ', style)]
+    : []
   return [...hotkey, ...label(style)]
 }
 
@@ -25,7 +32,8 @@ export function inputLeaf(props: Fields, draft: Draft | undefined, isFocused: bo
   const label = labelCells(props, isFocused)
   const shown = text ? toCells(text) : toCells(String(props.placeholder ?? ''), DIM)
   const cells = isFocused ? withCursor(shown, toCells(text.slice(0, cursor)).length) : shown
-  const hint = isFocused && props.submitLabel !== '' ? toCells(` ↵ ${props.submitLabel ?? 'submit'}`, DIM) : []
+  const hint =
+    isFocused && props.submitLabel !== '' ? toCells(` ↵ ${props.submitLabel ?? 'submit'}`, DIM) : []
   return columns => {
     const room = columns - widthOf(label)
     const all = fold(cells, room)
@@ -48,13 +56,18 @@ export function selectLeaf(props: Fields, draft: Draft | undefined, isFocused: b
   const options = props.options as readonly Option[]
   const picked = options.findIndex(({ value }) => value === (draft?.text ?? props.value))
   const cursor = draft?.cursor ?? Math.max(0, picked)
-  const nameOf = (option: Option | undefined): string => (option?.label ?? option?.value ?? '…').replace(/\s/g, ' ')
+  const nameOf = (option: Option | undefined): string =>
+    (option?.label ?? option?.value ?? '…').replace(/\s/g, ' ')
   const head = [...labelCells(props, isFocused), ...toCells(nameOf(options[picked])), ...toCells(' ▾', DIM)]
   const first = Math.max(0, Math.min(cursor - MOST_OPTIONS / 2, options.length - MOST_OPTIONS))
   const listed = options.map((option, at) =>
-    toCells(`${at === cursor ? '❯' : ' '} ${nameOf(option)}${at === picked ? ' ✓' : ''}`, at === cursor ? ACCENT : {}, {
-      value: option.value,
-    }),
+    toCells(
+      `${at === cursor ? '❯' : ' '} ${nameOf(option)}${at === picked ? ' ✓' : ''}`,
+      at === cursor ? ACCENT : {},
+      {
+        value: option.value,
+      },
+    ),
   )
   const rows = [head, ...(isFocused ? listed.slice(first, first + MOST_OPTIONS) : [])]
   return columns => rows.map(row => truncate(row, columns))

@@ -97,7 +97,10 @@ function table({ header, rows }: Tokens.Table, columns: number, style: Style): R
   const [head = [], ...body] = grid.map(row => {
     const wrapped = widths.map((width, at) => wrap(row[at] ?? [], width))
     return Array.from({ length: Math.max(...wrapped.map(({ length }) => length)) }, (_, line) =>
-      widths.flatMap((width, at) => [...toCells(at ? ' │ ' : '', DIM), ...padTo(wrapped[at]?.[line] ?? [], width)]),
+      widths.flatMap((width, at) => [
+        ...toCells(at ? ' │ ' : '', DIM),
+        ...padTo(wrapped[at]?.[line] ?? [], width),
+      ]),
     )
   })
   return [...head, toCells(widths.map(width => '─'.repeat(width)).join('─┼─'), DIM), ...body.flat()]

@@ -9,6 +9,7 @@ import { type OwnFunction, topLevelFunction } from './functions.ts'
 import { checkHook } from './hook.ts'
 import { followOn } from './on.ts'
 import { type NounCall, type Registration, Scanner } from './scanner.ts'
+import { literalText, valueAt } from './syntax.ts'
 import { usesOf } from './uses.ts'
 
 /** A scan with the syntax behind it. Nodes are those of compiled JavaScript; `positionOf` gives their lines. */
@@ -34,11 +35,11 @@ export function scanModule(entry: SourceFile, files: readonly SourceFile[], refu
     if (handler) checkHook(scanner, handler, pattern)
   }
   refuseRepeats(registrations, refusals)
-  const hooks = registrations.map(({ file, call, pattern }) => ({
-    ...positionOf(file, call),
-    pattern,
-    compiledLine: file.unit.placeOf(call.start).line,
-  }))
+  const hooks = registrations.map(({ file, call, pattern, matcher }) => {
+    const component = literalText(valueAt(matcher, 'component'))
+    const compiledLine = file.unit.placeOf(call.start).line
+    return { ...positionOf(file, call), pattern, compiledLine, ...(component && { component }) }
+  })
   const clients = files.flatMap(file => clientModulesIn(scanner, file).map(module => ({ file, module })))
   return { scan: { hooks, bypasses, uses: usesOf(scanner, files) }, registrations, calls, clients }
 }
