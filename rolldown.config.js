@@ -18,6 +18,8 @@ const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDepende
 const external = id =>
   packages.some(name => !inlined.includes(name) && (id === name || id.startsWith(`${name}/`)))
 
+const adapters = ['ai-sdk', 'audit', 'openai-agents', 'otel', 'pi']
+
 const sources = readdirSync('src', { recursive: true }).map(path => `src/${path}`)
 const entries = suffix =>
   sources.filter(path => path.endsWith(suffix)).map(path => [basename(path, suffix), path])
@@ -50,7 +52,10 @@ rmSync('dist', { recursive: true, force: true })
 export default defineConfig([
   {
     ...common,
-    input: { index: 'src/index.ts', audit: 'src/hosts/audit/index.ts' },
+    input: {
+      index: 'src/index.ts',
+      ...Object.fromEntries(adapters.map(name => [name, `src/hosts/${name}/index.ts`])),
+    },
     external,
     output: { dir: 'dist', chunkFileNames: '[name]-[hash].js' },
   },

@@ -138,4 +138,40 @@ withSources(program.command('dev'))
     process.exitCode = await dev(dir, flags)
   })
 
+withSources(program.command('mcp'))
+  .description('put the hooks in front of an MCP server that speaks on stdio')
+  .argument('<server...>', 'the command that starts the server, after --')
+  .option(
+    '--map <tool=name>',
+    'show a tool to hooks under another name, such as run=Bash; repeat it for more',
+    collect,
+  )
+  .option('--name <name>', "hooks see its tools as mcp__NAME__TOOL; default: the server's own name")
+  .addHelpText('after', '\nExample:\n  hookchain mcp --plugin ./guards --name files -- node files-server.js')
+  .action(async (server, flags) => {
+    const { mcp } = await import('./mcp.ts')
+    process.exitCode = await mcp(server, flags)
+  })
+
+program
+  .command('log')
+  .description('show what the hooks decided behind other agents and the MCP proxy')
+  .argument('[file...]', 'files of the log to read; default: the log in the data folder')
+  .option('-n, --last <count>', 'how many decisions to show, or "all"; default: 20, and all in a summary')
+  .option('--host <name>', 'only those of one agent, such as codex or mcp')
+  .option('--refused', 'only refusals')
+  .option('-f, --follow', 'keep showing decisions as they are made')
+  .addOption(
+    new Option('--summary', 'count them per hook, and list the hooks that never fired').conflicts([
+      'follow',
+      'refused',
+    ]),
+  )
+  .option('--json', 'print JSON: a line per decision, or one summary')
+  .option('--data-dir <dir>', 'the data folder whose log to read')
+  .action(async (files, flags) => {
+    const { log } = await import('./log.ts')
+    process.exitCode = await log(files, flags)
+  })
+
 void program.parseAsync()

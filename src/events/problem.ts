@@ -1,3 +1,4 @@
+import { ADAPTER_PROBLEMS } from './problems/adapters.ts'
 import { CHAIN_PROBLEMS } from './problems/chain.ts'
 import { CHECK_PROBLEMS } from './problems/check.ts'
 import { CLASSIC_PROBLEMS } from './problems/classic.ts'
@@ -18,6 +19,7 @@ export const PROBLEMS = {
   ...NOUN_PROBLEMS,
   ...UI_PROBLEMS,
   ...SESSION_PROBLEMS,
+  ...ADAPTER_PROBLEMS,
   ...CHECK_PROBLEMS,
   ...HOST_PROBLEMS,
   ...PROBE_PROBLEMS,

@@ -48,7 +48,15 @@ const DECLARATIONS = {
   mcp: { title: 'the MCP proxy', events: [...SESSION, ...TOOLS] },
   pi: {
     title: 'pi',
-    events: [...SESSION, ...TOOLS, ...TURNS, ...FAILED_TURNS, ...COMPACTION, 'command.run'],
+    events: [
+      ...SESSION,
+      ...TOOLS,
+      ...TURNS,
+      ...FAILED_TURNS,
+      ...COMPACTION,
+      'classic.PostToolBatch',
+      'command.run',
+    ],
     tools: PI_TOOLS,
   },
   codex: {

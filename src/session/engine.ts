@@ -122,6 +122,10 @@ export class HookEngine implements Engine {
     })
   }
 
+  report(problem: Problem): void {
+    this.#parent.report(problem)
+  }
+
   close(): Promise<void> {
     this.#closing ??= this.#close()
     return this.#closing

@@ -200,6 +200,8 @@ export interface Engine {
    * Resolves to the errors that kept the old version in place, so to none on success.
    */
   reload(plugin?: string): Promise<readonly Problem[]>
+  /** Passes on a problem that an adapter found, as the engine does its own. */
+  report(problem: Problem): void
   /** Ends every session and stops the sandbox. Safe to repeat. */
   close(): Promise<void>
 }

@@ -39,9 +39,9 @@ export function redact(text: string): string {
 
 const SECRET_FIELD = new RegExp(`(?:${SECRET_NAME}|authorization|cookie)$`, 'i')
 
-/** `redact` for the value of a named field, which the name alone may show to be a secret. */
-export function redactField(name: string, text: string): string {
-  return SECRET_FIELD.test(name) ? MASK : redact(text)
+/** The mask, if a field's name alone shows that whatever it holds is a secret. */
+export function maskFor(name: string): string | undefined {
+  return SECRET_FIELD.test(name) ? MASK : undefined
 }
 
 function mask(match: string, kept: string): string {

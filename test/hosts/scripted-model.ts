@@ -38,7 +38,7 @@ function toEvent(data) {
   return `${data.type ? `event: ${data.type}\n` : ''}data: ${typeof data === 'string' ? data : JSON.stringify(data)}\n\n`
 }
 
-function responses({ text, calls }) {
+function responses({ text, calls, streams }) {
   const message = { type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] }
   const items = calls.map(({ id, tool, input }) =>
     typeof input === 'string'
@@ -46,6 +46,7 @@ function responses({ text, calls }) {
       : { type: 'function_call', call_id: id, name: tool, arguments: JSON.stringify(input) },
   )
   const usage = { input_tokens: 10, output_tokens: 5, total_tokens: 15 }
+  if (!streams) return { id: 'response', output: text === undefined ? items : [message], usage }
   return [
     { type: 'response.created', response: { id: 'response' } },
     ...(text === undefined ? items : [message]).map(item => ({ type: 'response.output_item.done', item })),

@@ -1,7 +1,7 @@
 import type { Handler, Plugin } from '../../config/types.ts'
 import { isFields } from '../../events/data.ts'
 import { LoadError, type Problem, problem } from '../../events/problem.ts'
-import { redactField } from '../../system/redact.ts'
+import { maskFor, redact } from '../../system/redact.ts'
 import type { Target } from '../target.ts'
 import { Bench } from './bench.ts'
 import { HandlerSubject } from './classic/handler.ts'
@@ -121,6 +121,6 @@ function harmlessSettings({ settings }: Target): Record<string, string> {
   )
   const texts = entries.map(([name, value]) => [name, String(value)] as const)
   return Object.fromEntries(
-    texts.filter(([name, text]) => !/KEY/i.test(name) && redactField(name, text) === text),
+    texts.filter(([name, text]) => !/KEY/i.test(name) && (maskFor(name) ?? redact(text)) === text),
   )
 }

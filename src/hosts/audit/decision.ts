@@ -10,6 +10,10 @@ export function hasFired({ outcome }: Pick<Step, 'outcome'>): boolean {
   return outcome !== 'unmatched' && outcome !== 'skipped'
 }
 
+export function hasFailed({ outcome }: Pick<Step, 'outcome'>): boolean {
+  return outcome === 'did-not-start' || outcome === 'crashed' || outcome === 'timed-out'
+}
+
 /** Every tool call is a decision, even one that no hook matched. Any other event is one if a hook fired. */
 export function isDecision({ event, steps }: DispatchRecord): boolean {
   return event === 'tool.call' || steps.some(hasFired)

@@ -1,5 +1,5 @@
 import { isFields } from '../../events/data.ts'
-import { redact, redactField } from '../../system/redact.ts'
+import { maskFor, redact } from '../../system/redact.ts'
 
 const LONGEST_TEXT = 2000
 /** Masking looks this far past the cut, so that a secret which straddles it is still recognised. */
@@ -9,8 +9,8 @@ const DEEPEST = 12
 const BUDGET = 16_000
 const CUT = '…'
 
-export function maskText(text: string, mask = redact): string {
-  const masked = mask(text.slice(0, LONGEST_TEXT + LOOKAHEAD))
+export function maskText(text: string): string {
+  const masked = redact(text.slice(0, LONGEST_TEXT + LOOKAHEAD))
   return text.length > LONGEST_TEXT ? `${masked.slice(0, LONGEST_TEXT)}${CUT}` : masked
 }
 
@@ -18,11 +18,10 @@ export function maskText(text: string, mask = redact): string {
 export function maskValue(whole: unknown): unknown {
   let room = BUDGET
 
-  function copy(value: unknown, name: string, depth: number): unknown {
-    room -= name.length + 8
+  function copy(value: unknown, depth: number): unknown {
     if (typeof value === 'string') {
       // Short texts outlast the budget, so that a long `content` does not hide the `file_path` after it.
-      const text = room < 0 && value.length > 200 ? CUT : maskText(value, each => redactField(name, each))
+      const text = room < 0 && value.length > 200 ? CUT : maskText(value)
       room -= text.length
       return text
     }
@@ -32,12 +31,13 @@ export function maskValue(whole: unknown): unknown {
 
     const entries: [string, unknown][] = []
     for (const [key, each] of Object.entries(value)) {
+      room -= key.length + 8
       const isFull = room < -BUDGET
-      entries.push(isFull ? [CUT, CUT] : [maskText(key), copy(each, isFields(value) ? key : name, depth + 1)])
+      entries.push(isFull ? [CUT, CUT] : [maskText(key), maskFor(key) ?? copy(each, depth + 1)])
       if (isFull) break
     }
     return isFields(value) ? Object.fromEntries(entries) : entries.map(([, each]) => each)
   }
 
-  return copy(whole, '', 0)
+  return copy(whole, 0)
 }

@@ -1,6 +1,7 @@
 // `session.beginTool` for a call in a host's own terms, however many calls the hooks see in it.
 import { type Fields, messageOf } from '../../events/data.ts'
 import type { HeldTool, ToolOutcome } from '../../session/outcomes.ts'
+import { textOf } from '../../session/text.ts'
 import type { Session, ToolCall } from '../../session/types.ts'
 import type { Call, ToolTable } from './mapping.ts'
 import { toHookResult, toHostText } from './results.ts'
@@ -40,7 +41,7 @@ interface Part {
   readonly held: HeldTool
 }
 
-const DEFERRED = 'A hook put this call off, and this host cannot resume a call later.'
+export const DEFERRED = 'A hook put this call off, and this host cannot resume a call later.'
 
 /** Test the answer with `'finish' in answer`. If the hooks hold back any part of the call, none of it runs. */
 export async function beginHostTool(
@@ -68,12 +69,17 @@ export async function beginHostTool(
 export function toHostOutcome(tool: string, outcome: ToolOutcome): HostOutcome {
   const refusal = outcome.defer ? DEFERRED : outcome.deny
   return {
-    text: refusal ?? toHostText(tool, outcome.result),
+    text: refusal ?? blocksOf(outcome) ?? toHostText(tool, outcome.result),
     isRefused: refusal !== undefined,
     isError: refusal !== undefined || outcome.isError === true,
     context: outcome.context ?? [],
     stop: outcome.stop,
   }
+}
+
+/** The text that a hook on `tool.run` wants read in place of the result. */
+export function blocksOf(outcome: ToolOutcome): string | undefined {
+  return 'content' in outcome && outcome.content ? textOf(outcome.content) : undefined
 }
 
 export function refusal(text: string): HostOutcome {
