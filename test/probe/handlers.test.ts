@@ -48,13 +48,20 @@ const TRAPS = [
   ['a hang', 'handler-timed-out', 'timed out', 'sh', '«sleep 30¦true»', { event: 'SessionStart', timeout: 2 }],
   ['a crash for one tool', 'handler-crashed', "KeyError: 'content' (hook.py:3)", 'python', 'text = event["tool_input"]«["content"]¦.get("content")»', { matcher: 'Write|Edit' }],
   ['a crash as it refuses', 'handler-crashed', 'reason is not defined (hook.cjs:3)', 'node', node("console.error(«reason¦'No.'»); process.exit(2)")],
-  ['a crash that exits 2', 'handler-crashed', 'blocks the event', 'sh', 'if true; then :; «¦fi»'],
+  ['a crash that exits 2', 'handler-crashed', 'counts as a block', 'sh', 'if true; then :; «¦fi»'],
   ['a failed test under set -e', 'handler-crashed', 'without a word', 'sh', 'set -e\nhit=$(printf %s "$input" | grep -c mkfs«¦ || true»)\n[ "$hit" = 0 ] || exit 2'],
   ['a missing program', 'inner-command-not-found', 'no-such-parser', 'sh', `input=$(printf %s "$input" | «no-such-parser¦cat»)\n${sh('exit 2')}`],
   ['a missing helper', 'inner-command-failed', 'rules.sh', 'bash', `source "«.¦\${0%/*}»/rules.sh"\n${sh('exit 2')}`, { files: { 'hooks/rules.sh': '' } }],
   ['a field at the wrong depth', 'looks-in-wrong-place', '`command`', 'node', "if (event«¦.tool_input».command?.includes('mkfs')) process.exit(2)"],
   ['a field by the wrong name', 'looks-in-wrong-place', 'tool_input.path', 'python', 'if event["tool_input"].get("«path¦file_path»", "").endswith(".tfstate"):\n    sys.exit(2)', WRITE],
   ['a variable that nobody sets', 'looks-in-wrong-place', '$CLAUDE_TOOL_INPUT', 'sh', 'case "$«CLAUDE_TOOL_INPUT¦input»" in *mkfs*) exit 2;; esac'],
+  ['the event expected as an argument', 'looks-in-wrong-place', 'as an argument', 'sh', 'case "$«1¦input»" in *mkfs*) exit 2;; esac'],
+  ['a relative file_path expected', 'looks-in-wrong-place', 'relative', 'node', "if (event.tool_input.file_path.«startsWith('¦includes('/»vendor/')) process.exit(2)", WRITE],
+  ['rules sought in the project', 'looks-in-wrong-place', "plugin's folder", 'sh', 'printf %s "$input" | grep -qsf "«.¦$CLAUDE_PLUGIN_ROOT»/banned.txt" && exit 2\nexit 0', { files: { 'banned.txt': 'mkfs\n' } }],
+  ['a reason with no decision', 'answer-unread', 'Go on.', 'sh', `case "$input" in *'active":false'*) echo '{«"continue":true¦"decision":"block"»,"reason":"Go on."}';; esac`, STOP],
+  ['a reason thrown away', 'reason-discarded', 'no reason', 'sh', sh('echo No. >&2; exit 2'), { command: 'sh "$CLAUDE_PLUGIN_ROOT/hooks/hook.sh"« 2>/dev/null¦»' }],
+  ['advice that the model never reads', 'output-text-dropped', 'Remember', 'sh', 'echo Remember the tests.«¦ >&2; exit 2»', { event: 'PostToolUse' }],
+  ['words around a worktree path', 'worktree-path-missing', 'Made', 'sh', 'git worktree add -q "$TMPDIR/tree" && echo "«Made ¦»$TMPDIR/tree"', { event: 'WorktreeCreate' }],
   ['an unquoted folder', 'path-unquoted', 'holds a space', 'sh', `printf %s "$input" | grep -qsf «$CLAUDE_PLUGIN_ROOT¦"$CLAUDE_PLUGIN_ROOT"»/banned.txt && exit 2\nexit 0`, { files: { 'banned.txt': 'mkfs\n' } }],
   ['the event as an argument', 'fails-on-large-input', '300 KB', 'sh', '«env printf¦printf» %s "$input" | grep -q mkfs && exit 2\nexit 0'],
   ['only the first chunk of stdin', 'fails-on-large-input', 'JSON', 'node', "«process.stdin.once('data', JSON.parse)¦require('node:stream/consumers').json(process.stdin)»", { start: '' }],
@@ -66,15 +73,22 @@ describe.each(TRAPS)(
   '%s gives %s (%#)',
   { timeout: 60_000 },
   (_trap, code, told, language, script, handler) => {
+    const build = isWrong =>
+      scriptPlugin(
+        language,
+        version(script, isWrong),
+        JSON.parse(version(JSON.stringify(handler ?? {}), isWrong)),
+      )
+
     test(`in ${language}`, async () => {
-      const plugin = scriptPlugin(language, version(script, true), handler)
+      const plugin = build(true)
       expect(await faultsIn(plugin)).toMatchObject([
         { code, plugin: 'guard', file: `${plugin}/hooks/hooks.json`, message: expect.stringContaining(told) },
       ])
     })
 
     test('and its cure gives nothing', async () => {
-      expect(await faultsIn(scriptPlugin(language, version(script, false), handler))).toEqual([])
+      expect(await faultsIn(build(false))).toEqual([])
     })
   },
 )
@@ -88,7 +102,8 @@ test.each([
   ['states a policy as context', 'echo "Writes to .env are blocked."', { event: 'UserPromptSubmit' }],
   ['needs a key', ': "${SLACK_TOKEN:?must be set}"', { event: 'Notification' }],
   ['tries a formatter that is not installed', 'no-such-formatter . || true', { event: 'PostToolUse' }],
-  ['makes a worktree', 'git worktree add -q "$TMPDIR/tree" && echo "$TMPDIR/tree"', { event: 'WorktreeCreate' }],
+  ['passes on what a linter says', 'echo "import (" >bad.py; python3 -m py_compile bad.py || exit 2', { event: 'PostToolUse', matcher: 'WebFetch' }],
+  ['rings a bell', 'printf "\\a" >/dev/tty; exit 0', STOP],
 ])('a hook that %s is left alone', { timeout: 60_000 }, async (_what, script, handler) => {
   expect(await faultsIn(scriptPlugin('sh', script, handler))).toEqual([])
 })

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { constants, cpSync, existsSync, mkdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname, isAbsolute, join } from 'node:path'
 import type { Environment } from '../../config/types.ts'
 import { isFields } from '../../events/data.ts'
 import type { Problem } from '../../events/problem.ts'
@@ -86,13 +86,18 @@ export class Bench extends Scratch {
     const { file_path: file } = inputOf(placed)
     const response = placed.fields.tool_response
     const content = isFields(response) && typeof response.content === 'string' ? response.content : '\n'
-    if (typeof file === 'string') create(file, content)
+    if (typeof file === 'string' && isAbsolute(file)) create(file, content)
     return placed
   }
 
   /** The problem in terms of the user's own files. */
   restore(found: Problem): Problem {
-    const names: (readonly [string, string])[] = [...this.#copies, [PROJECT, this.project], ['~', this.home]]
+    const names: (readonly [string, string])[] = [
+      ...this.#copies,
+      [PROJECT, this.project],
+      ['~', this.home],
+      ['<scratch>', this.root],
+    ]
     const restore = (text: string): string =>
       names.reduce((restored, [name, path]) => restored.replaceAll(path, name), text)
     return { ...found, file: restore(found.file), message: restore(found.message) }

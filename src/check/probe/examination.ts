@@ -1,6 +1,5 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { quoted } from '../../classic/finding.ts'
 import { type Problem, type ProblemCode, problem } from '../../events/problem.ts'
 import type { Bench } from './bench.ts'
 import type { Observation, Subject, Verdict } from './subject.ts'
@@ -92,26 +91,22 @@ export class Examination {
     const { source, spelling } = this.#subject
     const verdictWith = async (decoys: readonly Decoy[], trial: Trial): Promise<Verdict | undefined> =>
       (await this.#fire(decoys.reduce((baited, { apply }) => apply(baited), trial)))?.verdict
-    let decoys = decoysFor(plain, source, spelling)
-    if (decoys.length === 0 || alarming.length === 0) return
+    let decoys: Decoy[] = []
+    // A decoy that upsets the hook by itself proves nothing.
+    for (const decoy of alarming.length > 0 ? decoysFor(plain, source, spelling) : [])
+      if (this.#hasTime() && (await verdictWith([decoy], plain)) === baseline) decoys.push(decoy)
 
-    for (const trial of [plain, ...alarming]) {
+    for (const trial of decoys.length > 0 ? alarming : []) {
       const verdict = this.#hasTime() ? await verdictWith(decoys, trial) : undefined
       if (verdict === undefined || verdict === baseline) continue
       for (const decoy of decoys) {
         const others = decoys.filter(other => other !== decoy)
         if ((await verdictWith(others, trial)) === verdict) decoys = others
       }
+      const what = `it ${verdict} only when given ${decoys.map(({ given }) => given).join(' and ')}, which it never is`
       // With no decoy left, it was the hook's own state that had changed.
-      if (decoys.length === 0) return
-      const wrong = quoted(...decoys.map(decoy => decoy.wrong))
-      const fix = `Use ${quoted(...decoys.map(decoy => decoy.right))} instead of ${wrong}.`
-      this.#report(
-        'looks-in-wrong-place',
-        `it ${verdict} only when given ${wrong}, which the event never has`,
-        trial,
-        fix,
-      )
+      if (decoys.length > 0)
+        this.#report('looks-in-wrong-place', what, trial, decoys.map(({ fix }) => fix).join(' '))
       return
     }
   }
@@ -136,7 +131,8 @@ export class Examination {
     }
     const quoting = awkward(trial)
     if (quoting) await this.#try(quoting)
-    const grown = this.#hasFault() ? undefined : large(trial)
+    // A rewrite prints the whole input back, and real commands are never large enough to strain that.
+    const grown = this.#hasFault() || model.verdict === 'rewrites' ? undefined : large(trial)
     const outgrown = grown && (await this.#breakage(model, grown, this.#benches.plain))
     if (outgrown)
       this.#report(

@@ -18,6 +18,14 @@ const SYMPTOMS: readonly ProblemCode[] = [
   'refusal-only-said',
 ]
 
+/** Warnings from reading that explain a symptom as well as an error does. */
+const CAUSES: readonly ProblemCode[] = [
+  'bash-under-sh',
+  'input-field-unknown',
+  'matcher-never-matches',
+  'variable-unset',
+]
+
 /** Leaves out what reading has said of the same hook, at its own line or in its scripts. */
 export function withoutKnown(
   found: readonly Problem[],
@@ -28,7 +36,7 @@ export function withoutKnown(
     ({ file, line, severity }) =>
       severity !== 'note' && ((file === site.file && line === site.line) || source.files.includes(file)),
   )
-  const hasCause = related.some(({ severity }) => severity === 'error')
+  const hasCause = related.some(({ severity, code }) => severity === 'error' || CAUSES.includes(code))
   return found.filter(
     ({ code }) => !related.some(each => each.code === code) && !(hasCause && SYMPTOMS.includes(code)),
   )

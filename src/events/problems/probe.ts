@@ -17,6 +17,11 @@ export const PROBE_PROBLEMS = {
     summary: 'A handler printed words of refusal, and the event went ahead.',
     fix: 'Exit 2 from the script itself. An exit in a pipeline, a subshell or a "try", or before "|| true", is lost.',
   },
+  'reason-discarded': {
+    severity: 'warning',
+    summary: "A command throws away its script's stderr, so a block reaches the model with no reason.",
+    fix: 'Remove "2>/dev/null" from the command.',
+  },
   'answer-unread': {
     severity: 'warning',
     summary: "A handler's JSON holds its answer in fields that no event reads, so it had no effect.",
@@ -24,7 +29,7 @@ export const PROBE_PROBLEMS = {
   },
   'looks-in-wrong-place': {
     severity: 'error',
-    summary: 'A hook acts only when its input is put where no event has it, so it never acts.',
+    summary: 'A hook acts only when its input comes in a place or a form in which it never does.',
     fix: 'Read the field where the event has it.',
   },
   'fails-on-large-input': {

@@ -8,7 +8,7 @@ const CRASH_LINES = [
   /^parse error: .*$/m,
 ]
 const SHELL_FAULT =
-  /syntax error|not found|unbound|parameter not set|bad substitution|illegal option|invalid option|unexpected|too many arguments|operator expected|expression expected|ambiguous redirect|no such file|cannot (?:open|create)|can't (?:open|cd)|too long|permission denied|bad (?:interpreter|number)|illegal number/i
+  /syntax error|not found|unbound|parameter not set|bad substitution|illegal option|invalid option|unexpected|too many arguments|operator expected|expression expected|ambiguous redirect|no such file|cannot (?:open|create)|can't (?:open|cd)|too long|permission denied|bad (?:interpreter|number)|illegal number|no such device/i
 const STACK = /^Traceback \(most recent|^\s+File ".*", line \d+|^\s+at .*:\d+:\d+\)?$/m
 const FRAME = /File "(.+?)", line (\d+)|(?:file:\/\/)?(\/[^\n:()]+):(\d+)|^(\/[^\n:]+): (?:line )?(\d+):/gm
 
@@ -27,6 +27,14 @@ export function crashIn(stderr: string, scripts: readonly string[]): string | un
   return place && line === thrown ? `${line} (${place.name}:${place.number})` : line
 }
 
+/** It tells of bad syntax in some file other than the hook's scripts, which is what a linter is for. */
+export function isLintersReport(stderr: string, scripts: readonly string[]): boolean {
+  return (
+    /syntax|parse error|IndentationError/i.test(stderr) &&
+    !scripts.some(file => stderr.includes(basename(file)))
+  )
+}
+
 /** The failure comes before the script looks at its input. */
 export function isLoadFailure(crash: string): boolean {
   return /SyntaxError|IndentationError|NameError|ReferenceError|ImportError|ModuleNotFound|Cannot find (?:module|package)|syntax error|not found|bad option/i.test(
@@ -36,7 +44,7 @@ export function isLoadFailure(crash: string): boolean {
 
 /** It failed for want of a network, a key or a desktop, all of which probing may lack. */
 export function lacksSurroundings(stderr: string): boolean {
-  return /ENOTFOUND|ECONNREFUSED|EAI_AGAIN|ENETUNREACH|fetch failed|urlopen error|could not resolve|failed to (?:connect|fetch|download)|connection (?:refused|error)|network is unreachable|name resolution|^curl: |\/dev\/tty|DISPLAY|D-?Bus|(?:not|n't) (?:logged in|authenticated)|\b[A-Z_]*(?:_KEY|_TOKEN|_SECRET|_URL|WEBHOOK)\b['"]?(?::| is| not| must|$)/m.test(
+  return /ENOTFOUND|ECONNREFUSED|EAI_AGAIN|ENETUNREACH|fetch failed|urlopen error|could not resolve|failed to (?:connect|fetch|download)|connection (?:refused|error)|network is unreachable|name resolution|^curl: |DISPLAY|D-?Bus|(?:not|n't) (?:logged in|authenticated)|\b[A-Z_]*(?:_KEY|_TOKEN|_SECRET|_URL|WEBHOOK)\b['"]?(?::| is| not| must|$)/m.test(
     stderr,
   )
 }

@@ -11,8 +11,10 @@ import type { Spelling } from '../trials/decoys.ts'
 import { classicSeries, namesFitting, toolsSeries } from '../trials/events.ts'
 import { readSource, type Source } from '../trials/source.ts'
 import { PROJECT, type Series, type Trial } from '../trials/trial.ts'
-import { diagnose } from './diagnose.ts'
+import { crashIn, isLintersReport } from './crash.ts'
+import { diagnoseFailure } from './failure.ts'
 import { bringScripts, type Places, scriptsOf } from './files.ts'
+import { diagnoseSuccess } from './success.ts'
 
 const LONGEST_WAIT_S = 10
 const BACKGROUND_WAIT_MS = 2000
@@ -56,7 +58,8 @@ export class HandlerSubject implements Subject {
   }
 
   async fire(trial: Trial, bench: Bench): Promise<Observation | undefined> {
-    const handler = this.#movedTo(bench)
+    const moved = this.#movedTo(bench)
+    const handler = trial.isArgument ? withArgument(moved, JSON.stringify(trial.fields)) : moved
     const problems: Problem[] = []
     let reply: Reply | undefined
     const engine = await HookEngine.create(
@@ -79,6 +82,7 @@ export class HandlerSubject implements Subject {
     try {
       const { fields: example } = bench.place({ fields: this.#row.example(PROJECT) })
       const fields = { ...example, ...trial.fields }
+      if (trial.isInPlugin) fields.cwd = handler.source.root ?? cwd
       if ('agent_transcript_path' in fields) fields.agent_transcript_path = transcriptPath
       const outcome = await session.dispatch(this.event, fields, { signal: this.#surroundings.signal })
       if (outcome.ran === 0) return undefined
@@ -99,7 +103,10 @@ export class HandlerSubject implements Subject {
     // A settings file's hooks are written for one project, whose files the scratch project lacks.
     const isAway = !handler.source.plugin && /no such file|ENOENT|Cannot find|No module/i.test(reply.stderr)
     const isGuess = isAway || trial.isGuess === true
-    const problems = diagnose({ handler, source, printed: reply, outcome, problems: found, isGuess })
+    const isFeedback = this.event === 'PostToolUse' && isLintersReport(reply.stderr, source.files)
+    const crash = isFeedback ? undefined : crashIn(reply.stderr, source.files)
+    const evidence = { ...reply, handler, source, outcome, problems: found, crash, isGuess }
+    const problems = reply.exit === 0 ? diagnoseSuccess(evidence) : diagnoseFailure(evidence)
     return { verdict: verdictOf(outcome, trial), problems, isStuck: reply.isCutShort }
   }
 
@@ -153,6 +160,12 @@ export class HandlerSubject implements Subject {
     }
     return toolsSeries(selection, this.source)
   }
+}
+
+function withArgument(handler: CommandHandler, text: string): CommandHandler {
+  const { command, args } = handler
+  if (args) return { ...handler, args: [...args, text] }
+  return { ...handler, command: `${command} '${text.replaceAll("'", '\\u0027')}'` }
 }
 
 function verdictOf(outcome: ClassicOutcome, { fields }: Trial): Verdict | undefined {

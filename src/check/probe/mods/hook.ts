@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import { quoted } from '../../../classic/finding.ts'
+import { isFields } from '../../../events/data.ts'
 import { type Problem, problem, type Site } from '../../../events/problem.ts'
 import type { Step, StepOutcome } from '../../../events/record.ts'
 import { toolResult } from '../../../session/rehearsal/stand-ins.ts'
@@ -79,7 +80,8 @@ export class HookSubject implements Subject {
       problems.push(problem('denial-after-next', site, message))
     }
     const isStuck = problems.some(({ code }) => code === 'hook-timed-out' || code === 'sandbox-crashed')
-    return { verdict: VERDICTS[step.outcome], problems, isStuck }
+    const sendsBack = isFields(heard.outcome) && heard.outcome.blocked === true
+    return { verdict: sendsBack ? 'refuses' : VERDICTS[step.outcome], problems, isStuck }
   }
 
   #ownStep({ steps }: Heard): Step | undefined {

@@ -31,6 +31,7 @@ export interface Heard {
   readonly problems: Problem[]
   /** The input that reached the tool's stand-in, each time that it ran. */
   readonly runs: Fields[]
+  outcome?: unknown
   isOverdue: boolean
 }
 
@@ -75,7 +76,7 @@ export class ModSession {
     this.#heard = heard
     this.#asks = event === 'classic.PermissionRequest'
     // A rejection is what lies beneath the hooks failing. Their own failures arrive as problems.
-    await untilAborted(this.#raise(event, trial, heard), limit).catch(() => {})
+    heard.outcome = await untilAborted(this.#raise(event, trial, heard), limit).catch(() => {})
     this.#signal.throwIfAborted()
     heard.isOverdue = limit.aborted
     return heard

@@ -11,7 +11,7 @@ const IS_TESTING =
   /grep|=~|test\(|match|search|compile|includes|[sS]tarts[wW]ith|[eE]nds[wW]ith|\bin\b|==|\bif\b/
 /** What every hook says, whatever it looks for. */
 const PLUMBING =
-  /^\W*(?:tool_|hook|permission|updated|additional|system[mM]|stop[_R]|session_|transcript_|node:|utf-?8$|__main__|use strict|(?:command|content|file_path|new_string|prompt|decision|reason|deny|allow|ask|block|data|end|fs|path|true|false|Bash|Write|Edit|Read|(?:Pre|Post)ToolUse)$)|\$[{(\w]|%s|\{[a-z_]*\}|^\.{1,2}\/\w+\.[cm]?[jt]s$/
+  /^\W*(?:tool_|hook|permission|updated|additional|system[mM]|stop[_R]|session_|transcript_|node:|utf-?8$|__main__|use strict|(?:command|content|file_path|new_string|prompt|decision|reason|deny|allow|ask|block|data|end|fs|path|true|false|Bash|Write|Edit|Read|(?:Pre|Post)ToolUse)$)|\b(?:[Bb]locked|BLOCKED|[Dd]enied)\b|\$[{(\w]|%s|\{[a-z_]*\}|^\.{1,2}\/\w+\.[cm]?[jt]s$/
 const SENTENCE = /^(?:\W*[A-Z][A-Za-z]*:? .*[a-z]{2} |.*\w[.!]$)/
 const LONGEST_LINE = 1000
 const LONGEST_CLUE = 200

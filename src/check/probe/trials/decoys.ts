@@ -1,11 +1,13 @@
+import { quoted } from '../../../classic/finding.ts'
 import type { Fields } from '../../../events/data.ts'
 import type { Source } from './source.ts'
-import { inputOf, type Trial, withInput } from './trial.ts'
+import { inputOf, PROJECT, subjectOf, type Trial, withInput } from './trial.ts'
 
-/** A copy of one part of the event, in a place where no real event has it. */
+/** One part of the event in a place or a form that a real hook never meets, though its author may expect it. */
 export interface Decoy {
-  readonly wrong: string
-  readonly right: string
+  /** What the hook is given, as a noun phrase. */
+  readonly given: string
+  readonly fix: string
   apply(trial: Trial): Trial
 }
 
@@ -41,64 +43,88 @@ const VARIABLE_MISTAKES: readonly (readonly [RegExp, string])[] = [
   [/^(?:CLAUDE|TOOL)_\w*FILE(?:_PATHS?)?(?<!ENV_FILE)$/, 'file_path'],
 ]
 
-/** The decoys for the wrong names that the source holds. `model` shows which parts the event has. */
-export function decoysFor(model: Trial, source: Source, spelling: Spelling): Decoy[] {
-  const { fields } = model
-  const input = 'tool_input' in fields ? inputOf(model) : {}
-  const { argument, field, isFlat } = spelling
-  const mistakes = (table: Readonly<Record<string, string>>, holder: Fields): [string, string][] =>
-    Object.keys(holder).flatMap(right =>
-      `${table[right] ?? ''} ${isFlat && holder === fields ? right : ''}`
-        .split(' ')
-        .filter(wrong => source.words.has(wrong) && (isFlat || !(wrong in holder)))
-        .map((wrong): [string, string] => [wrong, right]),
-    )
-  const beside = (trial: Trial, more: Fields): Trial =>
-    isFlat ? withInput(trial, more) : { ...trial, fields: { ...trial.fields, ...more } }
+const READS_ARGUMENT = /\$\{?1\b|argv\[[12]\]/
+const CAN_ACT = /exit\w*\W+2|return 2|deny|drop|block|ask|allow|[cC]ontext|updated|next\(\{/
 
-  const inArguments = mistakes(ARGUMENT_MISTAKES, input).map(([wrong, right]) => ({
-    wrong: argument(wrong),
-    right: argument(right),
-    apply: (trial: Trial) => withInput(trial, { [wrong]: inputOf(trial)[right] }),
-  }))
-  const hoisted = Object.keys(isFlat ? {} : input).map(name => ({
-    wrong: field(name),
-    right: argument(name),
-    apply: (trial: Trial) => beside(trial, { [name]: inputOf(trial)[name] }),
-  }))
-  const inFields = mistakes(FIELD_MISTAKES, fields).map(([wrong, right]) => ({
-    wrong: isFlat ? argument(wrong) : wrong,
-    right: field(right),
-    apply: (trial: Trial) => beside(trial, { [wrong]: trial.fields[right] }),
-  }))
+/** The decoys that the source suggests. `model` shows which parts the event has. */
+export function decoysFor(model: Trial, source: Source, spelling: Spelling): Decoy[] {
+  if (!CAN_ACT.test(source.text)) return []
   return [
-    ...inArguments,
-    ...hoisted,
-    ...inFields,
-    ...inVariables(model, source, spelling),
-    ...inLowerCase(model, source),
+    ...underOtherNames(model, source, spelling),
+    ...(spelling.isFlat ? [] : [...inVariables(model, source, spelling), ...inTheProcess(source)]),
+    ...inOtherForms(model, source),
   ]
 }
 
-function inVariables(model: Trial, { words }: Source, { argument, field, isFlat }: Spelling): Decoy[] {
-  const valueIn = (trial: Trial, name: string): unknown => trial.fields[name] ?? inputOf(trial)[name]
-  return [...(isFlat ? [] : words)].flatMap(word => {
-    const name = VARIABLE_MISTAKES.find(([pattern]) => pattern.test(word))?.[1]
-    if (!name || valueIn(model, name) === undefined) return []
-    const apply = (trial: Trial): Trial => {
-      const value = valueIn(trial, name)
-      return {
-        ...trial,
-        env: { ...trial.env, [word]: typeof value === 'string' ? value : JSON.stringify(value) },
-      }
-    }
-    return { wrong: `$${word}`, right: name in model.fields ? field(name) : argument(name), apply }
-  })
+function instead(wrong: string, right: string, apply: Decoy['apply']): Decoy {
+  return { given: quoted(wrong), fix: `Use ${quoted(right)} in place of ${quoted(wrong)}.`, apply }
 }
 
-function inLowerCase({ fields: { tool_name: tool } }: Trial, { words }: Source): Decoy[] {
+function* underOtherNames(
+  model: Trial,
+  { words }: Source,
+  { argument, field, isFlat }: Spelling,
+): Generator<Decoy> {
+  const input = 'tool_input' in model.fields ? inputOf(model) : {}
+  const beside = (trial: Trial, more: Fields): Trial =>
+    isFlat ? withInput(trial, more) : { ...trial, fields: { ...trial.fields, ...more } }
+  const written = (names = ''): string[] => names.split(' ').filter(name => words.has(name))
+
+  for (const right of Object.keys(input)) {
+    for (const wrong of written(ARGUMENT_MISTAKES[right]))
+      yield instead(argument(wrong), argument(right), trial =>
+        withInput(trial, { [wrong]: inputOf(trial)[right] }),
+      )
+    if (!isFlat && words.has(right))
+      yield instead(right, argument(right), trial => beside(trial, { [right]: inputOf(trial)[right] }))
+  }
+  for (const right of Object.keys(model.fields)) {
+    // A mod may expect the names that a classic handler would read.
+    for (const wrong of written(`${FIELD_MISTAKES[right] ?? ''} ${isFlat ? right : ''}`))
+      yield instead(isFlat ? argument(wrong) : wrong, field(right), trial =>
+        beside(trial, { [wrong]: trial.fields[right] }),
+      )
+  }
+}
+
+function* inVariables(model: Trial, { words }: Source, { argument }: Spelling): Generator<Decoy> {
+  const valueIn = (trial: Trial, name: string): unknown => trial.fields[name] ?? inputOf(trial)[name]
+  for (const word of words) {
+    const name = VARIABLE_MISTAKES.find(([pattern]) => pattern.test(word))?.[1]
+    if (!name || valueIn(model, name) === undefined) continue
+    const apply = (trial: Trial): Trial => {
+      const value = valueIn(trial, name)
+      const text = typeof value === 'string' ? value : JSON.stringify(value)
+      return { ...trial, env: { ...trial.env, [word]: text } }
+    }
+    const fix = `Read ${quoted(name in model.fields ? name : argument(name))} from the JSON on stdin.`
+    yield { given: quoted(`$${word}`), fix, apply }
+  }
+}
+
+function* inTheProcess({ text, files }: Source): Generator<Decoy> {
+  if (READS_ARGUMENT.test(text)) {
+    const fix = 'Read the event from stdin.'
+    yield { given: 'the event as an argument', fix, apply: trial => ({ ...trial, isArgument: true }) }
+  }
+  if (files.length > 1) {
+    const fix = "Hooks run in the project. Start the path of the plugin's own file at $CLAUDE_PLUGIN_ROOT."
+    yield { given: "the plugin's folder to run in", fix, apply: trial => ({ ...trial, isInPlugin: true }) }
+  }
+}
+
+function* inOtherForms(model: Trial, { words }: Source): Generator<Decoy> {
+  const { tool_name: tool } = model.fields
   const lower = String(tool).toLowerCase()
-  if (typeof tool !== 'string' || lower === tool || !words.has(lower)) return []
-  const apply = (trial: Trial): Trial => ({ ...trial, fields: { ...trial.fields, tool_name: lower } })
-  return [{ wrong: `"${lower}"`, right: `"${tool}"`, apply }]
+  if (typeof tool === 'string' && lower !== tool && words.has(lower))
+    yield instead(`"${lower}"`, `"${tool}"`, trial => ({
+      ...trial,
+      fields: { ...trial.fields, tool_name: lower },
+    }))
+  if (subjectOf(model) === 'file_path') {
+    const apply = (trial: Trial): Trial =>
+      withInput(trial, { file_path: String(inputOf(trial).file_path).replace(`${PROJECT}/`, '') })
+    const fix = '`file_path` is always absolute. Compare its end, or make it relative first.'
+    yield { given: 'a relative `file_path`', fix, apply }
+  }
 }

@@ -8,6 +8,10 @@ export interface Trial {
   readonly isGuess?: boolean
   /** Variables that Claude Code would not set. */
   readonly env?: Readonly<Record<string, string>>
+  /** The command also gets the event as its last argument. */
+  readonly isArgument?: true
+  /** The command runs in the plugin's folder. */
+  readonly isInPlugin?: true
 }
 
 /** The trials for one tool, or for one event that is about no tool. */
