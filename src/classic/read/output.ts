@@ -56,5 +56,6 @@ export function checkOutput(
       },
     }
   }
-  return { output: { ...fields, specific } }
+  const universal = Object.fromEntries(Object.keys(UNIVERSAL_FIELDS).map(name => [name, fields[name]]))
+  return { output: { ...universal, specific } }
 }
