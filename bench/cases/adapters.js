@@ -74,13 +74,15 @@ const row = (work, ours) => ({ work, unit: 'ms', ours, theirs: 1, against: 'the 
 
 export default async function* () {
   const plugin = modFolder('guard', SOURCE)
-  const engine = await createEngine({ plugins: [plugin], dataDir: folder() })
   const options = { cwd: folder(), env: ENV, toolTable: { shell: { tool: 'Bash' } } }
-  for (const [name, turns] of Object.entries({ 'the AI SDK': aiSdk, 'OpenAI Agents': openAi })) {
-    const [hooked, bare] = await race(await turns(engine, options), 200)
-    yield row(`Added to a tool call in ${name}, with one mod`, (hooked - bare) / CALLS)
+  for (const [load, plugins] of Object.entries({ 'no hook': [], 'one mod': [plugin] })) {
+    const engine = await createEngine({ plugins, dataDir: folder() })
+    for (const [name, turns] of Object.entries({ 'the AI SDK': aiSdk, 'OpenAI Agents': openAi })) {
+      const [hooked, bare] = await race(await turns(engine, options), 200)
+      yield row(`Added to a tool call in ${name}, with ${load}`, (hooked - bare) / CALLS)
+    }
+    await engine.close()
   }
-  await engine.close()
 
   const server = [process.execPath, SERVER]
   const proxy = [...HOOKCHAIN, 'mcp', '--plugin', plugin, '--map', 'login=Bash', '--', ...server]
