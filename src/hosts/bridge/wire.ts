@@ -12,7 +12,7 @@ export interface Request {
   readonly payload: string
 }
 
-/** JSON, after any number of heartbeats. With neither key, no hook has run and a new process must be asked. */
+/** One line of JSON, after any number of heartbeats. With neither key, no hook has run and a new process must be asked. */
 export interface Reply {
   /** What the hook should print. */
   readonly output?: string

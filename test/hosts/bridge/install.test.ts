@@ -38,6 +38,7 @@ describe("the agent's file", () => {
     ['CRLF', SETTINGS.replaceAll('\n', '\r\n')],
     ['a byte-order mark', `\uFEFF${SETTINGS}`],
     ['trailing commas', SETTINGS.replace('1.50', '1.50,').replace('} // Last', '}, // Last')],
+    ['one line', '{"hooks":{"AfterModel":[]}}'],
     ['no hooks', '{\n    "theme": "dark"\n}'],
     ['a key written twice', '{\n  "hooks": {},\n  "hooks": {\n    "AfterModel": []\n  }\n}\n'],
   ])('with %s is kept to the byte through install, install and uninstall', async (_, original) => {
@@ -45,7 +46,7 @@ describe("the agent's file", () => {
     await cli('install', '--plugin', guard())
     const installed = read(file)
     expect(parse(installed.replace('\uFEFF', '')).hooks.BeforeTool.at(-1).hooks[0].name).toBe('hookchain')
-    expect(/(?<!\r)\n/.test(installed)).toBe(!original.includes('\r'))
+    expect(/(?<!\r)\n/.test(installed)).toBe(/(?<!\r)\n/.test(original))
     expect((await cli('install')).stdout).toContain('already in')
     expect(read(file)).toBe(installed)
     await cli('uninstall')

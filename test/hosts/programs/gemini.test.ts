@@ -63,11 +63,15 @@ test('each of several parallel calls gets its own result back', async () => {
   }
 })
 
-test('a command that fails raises PostToolUseFailure', async () => {
+test('a command or a tool that fails raises PostToolUseFailure', async () => {
   const output = {
     hookSpecificOutput: { hookEventName: 'PostToolUseFailure', additionalContext: 'It went wrong' },
   }
   const plugin = makePlugin('failures', { hooks: { PostToolUseFailure: commands(prints(output)) } })
-  const { heard } = await (await setUp(gemini, [plugin], ['true', 'exit 7'].map(gemini.shell))).converse()
-  expect(heard.map(text => text.includes('It went wrong'))).toEqual([false, true])
+  const steps = [
+    ...['true', 'exit 7'].map(gemini.shell),
+    { tool: 'read_file', input: { file_path: 'absent' } },
+  ]
+  const { heard } = await (await setUp(gemini, [plugin], steps)).converse()
+  expect(heard.map(text => text.split('It went wrong').length - 1)).toEqual([0, 1, 2])
 })

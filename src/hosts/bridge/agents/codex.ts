@@ -4,7 +4,6 @@ import { join, resolve } from 'node:path'
 import type { Fields } from '../../../events/data.ts'
 import { reasonOf, refuses } from '../../../session/classic.ts'
 import type { TurnOutcome } from '../../../session/outcomes.ts'
-import { textOf } from '../../../session/text.ts'
 import { HOSTS } from '../../declared.ts'
 import type { HeldHostTool } from '../../tools/hold.ts'
 import { CODEX_TOOLS } from '../../tools/table.ts'
@@ -138,7 +137,8 @@ async function requestPermission(
 async function afterTool(e: Payload, conversation: BridgedConversation): Promise<Fields> {
   const { tools } = conversation
   const waiting = tools.find(({ call }) => call.id === e.tool_use_id)
-  const text = textOf(e.tool_response)
+  // All of an MCP result, since the model may be given its `structuredContent` in place of its text.
+  const text = typeof e.tool_response === 'string' ? e.tool_response : JSON.stringify(e.tool_response ?? null)
   const { replacement, context, stop } = await tools.finish(waiting, text, false)
   const notes = [
     ...conversation.takeContext(),

@@ -103,14 +103,17 @@ async function afterTool(e: Payload, conversation: BridgedConversation): Promise
     tools.find(ran(({ input }) => input.file_path ?? input.command ?? input))
 
   const { llmContent, error } = isFields(e.tool_response) ? e.tool_response : ({} as Fields)
-  const text = textIn(llmContent)
+  // Of a tool that failed, the model reads the error's message alone.
+  const text = isFields(error) ? textIn(error.message) : textIn(llmContent)
   const isError = Boolean(error) || (call.tool === 'run_shell_command' && FAILED_COMMAND.test(text))
   const { replacement, context, stop } = await tools.finish(waiting, text, isError)
   const notes = [...conversation.takeContext(), ...context]
-  // A denial drops `additionalContext`.
-  return replacement === undefined
-    ? { ...specific(e, notes), ...halt(stop) }
-    : { decision: 'deny', reason: [replacement, ...notes].join('\n\n'), ...halt(stop) }
+  // An error, such as a denial, drops `additionalContext`.
+  const isKept = replacement === undefined && !(error && notes.length > 0)
+  const output = isKept
+    ? specific(e, notes)
+    : { decision: 'deny', reason: [replacement ?? text, ...notes].join('\n\n') }
+  return { ...output, ...halt(stop) }
 }
 
 function callOf(e: Payload): Call {

@@ -49,7 +49,7 @@ export class Resident {
     clearInterval(heart)
     // A held call outlives its request.
     connection.off('close', abandon)
-    await new Promise<void>(sent => connection.end(JSON.stringify(reply), sent))
+    await new Promise<void>(sent => connection.end(`${JSON.stringify(reply)}\n`, sent))
   }
 
   async #reply(line: string, signal: AbortSignal): Promise<Reply> {

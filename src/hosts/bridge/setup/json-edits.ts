@@ -4,6 +4,8 @@ import { createScanner, type Node, parseTree } from 'jsonc-parser'
 
 export type Path = readonly (string | number)[]
 
+const LINE_BREAK = /\r\n?|\n/
+
 interface Style {
   readonly eol: string
   readonly unit: string
@@ -18,7 +20,9 @@ export function append(text: string, path: Path, value: unknown, key?: string): 
   const member = style.eol + margin + style.unit + label + print(value, margin + style.unit, style)
   const close = container.offset + container.length - 1
   const at = text.slice(0, close).trimEnd().length
-  const rest = text.slice(at, close).includes('\n') ? text.slice(at) : style.eol + margin + text.slice(close)
+  const rest = LINE_BREAK.test(text.slice(at, close))
+    ? text.slice(at)
+    : style.eol + margin + text.slice(close)
 
   const last = container.children?.at(-1)
   if (!last) return text.slice(0, at) + member + rest
@@ -50,7 +54,7 @@ export function remove(text: string, path: Path): string {
 
   const [before, after] = [without(0, member.offset), without(end, text.length)]
   // Its line goes too, unless something follows on it that a `//` on the line before would swallow.
-  return (/^[ \t]*\r?\n/.test(after) ? before.trimEnd() : before) + after
+  return (/^[ \t]*[\r\n]/.test(after) ? before.trimEnd() : before) + after
 }
 
 /** True for an array or object with nothing in it, not even a comment. */
@@ -81,12 +85,15 @@ function commaFrom(text: string, offset: number): number | undefined {
   return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined
 }
 
+/** A document that is all on one line stays so. */
 function styleOf(text: string): Style {
-  return { eol: text.includes('\r\n') ? '\r\n' : '\n', unit: /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ' }
+  const body = text.trim()
+  if (body !== '{}' && !LINE_BREAK.test(body)) return { eol: '', unit: '' }
+  return { eol: LINE_BREAK.exec(text)?.[0] ?? '\n', unit: /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ' }
 }
 
 function marginAt(text: string, offset: number): string {
-  return /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1))?.[0] ?? ''
+  return /^[ \t]*/.exec(text.slice(0, offset).split(LINE_BREAK).at(-1) ?? '')?.[0] ?? ''
 }
 
 function print(value: unknown, margin: string, { eol, unit }: Style): string {
