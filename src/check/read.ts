@@ -1,6 +1,7 @@
 import { manifestPath } from '../config/manifest.ts'
 import type { Plugin } from '../config/types.ts'
 import { type Position, type Problem, problem } from '../events/problem.ts'
+import type { HostName } from '../hosts/declared.ts'
 import { pathWithin } from '../system/paths.ts'
 import type { HandlerReading } from './classic/index.ts'
 import { checkLayout } from './files/layout.ts'
@@ -21,7 +22,7 @@ export interface Reading {
 }
 
 /** Finds what can be found without running any of the target's code. Each parser loads only if it is needed. */
-export async function readTarget(target: Target): Promise<Reading> {
+export async function readTarget(target: Target, host?: HostName): Promise<Reading> {
   const handlers =
     target.handlers.length > 0 ? await (await import('./classic/index.ts')).readHandlers(target) : []
   const mods = new Map<string, ModReading>()
@@ -35,6 +36,7 @@ export async function readTarget(target: Target): Promise<Reading> {
       ...fileProblems(target),
       ...handlers.flatMap(handlerProblems),
       ...[...mods.values()].flatMap(({ problems }) => problems),
+      ...(host ? await hostProblems(host, target, mods) : []),
     ],
     inventory: [...owners].map(name =>
       inventoryOf(
@@ -44,6 +46,18 @@ export async function readTarget(target: Target): Promise<Reading> {
       ),
     ),
   }
+}
+
+async function hostProblems(
+  host: HostName,
+  { handlers }: Target,
+  mods: Map<string, ModReading>,
+): Promise<Problem[]> {
+  const { unraisedHooks } = await import('../hosts/unraised.ts')
+  const hooks = [...mods].flatMap(([plugin, { scan }]) =>
+    (scan?.hooks ?? []).map(({ pattern: event, file, line }) => ({ plugin, file, line, event })),
+  )
+  return unraisedHooks(host, hooks, handlers)
 }
 
 function toProblem({ code, at: { file, line }, message, fix }: Finding, plugin: string): Problem {

@@ -6,6 +6,7 @@ import { readTarget } from '../check/read.ts'
 import type { Target } from '../check/target.ts'
 import type { PluginTier } from '../events/origin.ts'
 import type { Problem } from '../events/problem.ts'
+import type { HostName } from '../hosts/declared.ts'
 import { toText } from './check/text.ts'
 import { painter } from './terminal/paint.ts'
 import { plainLine } from './terminal/plain.ts'
@@ -15,6 +16,7 @@ export interface CheckFlags {
   readonly probe?: boolean
   readonly trustProject?: boolean
   readonly tier?: PluginTier
+  readonly host?: HostName
   readonly strict?: boolean
   readonly json?: boolean
   readonly sarif?: boolean
@@ -23,7 +25,7 @@ export interface CheckFlags {
 /** `hookchain check`. Resolves to the exit code. */
 export async function check(path: string, flags: CheckFlags): Promise<number> {
   const target = await open(path, flags)
-  const { problems: read, inventory } = await readTarget(target)
+  const { problems: read, inventory } = await readTarget(target, flags.host)
   const problems = mergeProblems(read, flags.probe ? await runProbe(target, read) : [])
   process.stdout.write(`${await format(problems, inventory, flags)}\n`)
   const failing = flags.strict ? ['error', 'warning'] : ['error']

@@ -95,6 +95,16 @@ program
   .addOption(
     new Option('--tier <tier>', 'where the mods will be seated').choices(['prepend', 'user', 'append']),
   )
+  .addOption(
+    new Option('--host <name>', 'also report the hooks that can never fire there').choices([
+      'ai-sdk',
+      'openai-agents',
+      'mcp',
+      'pi',
+      'codex',
+      'gemini',
+    ]),
+  )
   .option('--strict', 'exit 1 on a warning too')
   .option('--json', 'print { problems, inventory }')
   .addOption(new Option('--sarif', 'print SARIF 2.1.0').conflicts('json'))
