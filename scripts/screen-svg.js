@@ -87,7 +87,7 @@ export function screenSvg({ cols, rows, buffer }, title) {
       .map(run => draw(run, MARGIN.top + y * CELL.height))
       .join(''),
   )
-  return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="Menlo, 'DejaVu Sans Mono', Consolas, monospace" font-size="14">
+  return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="'DejaVu Sans Mono', Menlo, Consolas, monospace" font-size="14">
 <title>${escaped(title)}</title>
 <rect width="${width}" height="${height}" rx="10" fill="${BACKGROUND}"/>
 ${[1, 3, 2].map((color, at) => `<circle cx="${24 + 20 * at}" cy="20" r="6" fill="${PALETTE[color]}"/>`).join('')}

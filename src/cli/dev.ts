@@ -26,7 +26,7 @@ export async function dev(dir: string | undefined, flags: DevFlags): Promise<num
   }
 
   const quit = once(playground, 'quit')
-  for (const signal of SIGNALS) process.once(signal, () => playground.quit(128 + constants.signals[signal]))
+  for (const signal of SIGNALS) process.on(signal, () => playground.quit(128 + constants.signals[signal]))
   const tty = new Tty(stdin, stdout, () => playground.quit(128 + constants.signals.SIGHUP))
   const screen = showScreen(playground, tty)
   const controller = new Controller(playground, () => screen.scene)
@@ -38,6 +38,8 @@ export async function dev(dir: string | undefined, flags: DevFlags): Promise<num
   } finally {
     screen.close()
     tty.restore()
+    // A second signal does not wait for the end hooks.
+    for (const signal of SIGNALS) process.on(signal, () => process.exit(128 + constants.signals[signal]))
     await playground.close()
   }
 }

@@ -49,7 +49,7 @@ export class Terminal {
   get lines() {
     const buffer = this.emulator.buffer.active
     return Array.from({ length: this.emulator.rows }, (_, y) =>
-      buffer.getLine(buffer.baseY + y).translateToString(true),
+      buffer.getLine(buffer.baseY + y).translateToString(true, 0, this.emulator.cols),
     )
   }
 
@@ -75,7 +75,8 @@ export class Terminal {
     const holds = text => (typeof wanted === 'string' ? text.includes(wanted) : wanted.test(text))
     const test = typeof wanted === 'function' ? wanted : holds
     const signal = AbortSignal.timeout(PATIENCE_MS)
-    while (!test(this.text)) {
+    // A frame may arrive in pieces, and is only shown whole.
+    while (this.emulator.modes.synchronizedOutputMode || !test(this.text)) {
       await once(this.#changes, 'change', { signal }).catch(() => {
         throw new Error(`The screen never showed ${wanted}:\n${this.text}`)
       })

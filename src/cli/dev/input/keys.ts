@@ -3,6 +3,7 @@ import type { Playground } from '../playground.ts'
 import { targetOf } from '../state/site.ts'
 import { chordOf, EMPTY, insert } from './editing.ts'
 import { leaveSites, moveFocus } from './focus.ts'
+import { reportEdit } from './prompt-edit.ts'
 import { pasteInSite, pressInSite } from './site-keys.ts'
 
 const PAGE_ROWS = 8
@@ -30,7 +31,9 @@ export async function pressKey(
     press.key === 'tab' && focus === 'site' && sites.withKeyboard?.focused?.element.client
   if (isOffered && !isLeavingClient && (await ui?.key(press))?.isTaken) return
   refresh()
-  if (focus === 'prompt' && pressAtPrompt(playground, press)) return
+  const before = playground.composer.draft
+  if (focus === 'prompt' && pressAtPrompt(playground, press))
+    return chord !== 'return' && reportEdit(playground, before, press)
   if (chord === 'tab' || chord === 'shift+tab') return moveFocus(playground, chord === 'tab' ? 1 : -1)
   if (chord === 'escape') {
     if (pane?.closeOnEscape && (focus === 'prompt' || ui?.keyboard === pane.id)) await ui?.closePane(pane.id)
@@ -44,7 +47,11 @@ export function paste(playground: Playground, text: string): unknown {
   const { questions, composer, sites, focus } = playground
   const dialog = questions.current
   if (dialog?.question.kind === 'choice') dialog.draft = insert(dialog.draft, text)
-  if (focus === 'prompt') composer.set(insert(composer.draft, text))
+  const before = composer.draft
+  if (focus === 'prompt') {
+    composer.set(insert(before, text))
+    return reportEdit(playground, before)
+  }
   return focus === 'site' && sites.withKeyboard && pasteInSite(sites.withKeyboard, text)
 }
 

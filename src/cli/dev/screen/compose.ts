@@ -17,6 +17,8 @@ const DOCK = { leastColumns: 24, usualShare: 0.4, mostShare: 0.45 }
 const LEAST_PANEL_ROWS = 3
 const LEAST_SESSION_ROWS = 6
 const DISPATCH_SHARE = 0.38
+/** How many other dispatches show around an open one, if there is room. */
+const NEIGHBOURS = 3
 
 /** Shares the screen out, from its edges inwards. */
 export function compose(playground: Playground): Scene {
@@ -85,7 +87,7 @@ function logPanels(area: Rectangle, playground: Playground): Panel[] {
   const isInUse = playground.focus === 'dispatches'
   if (most < (isInUse ? needed : LEAST_PANEL_ROWS))
     return [(isInUse ? dispatchPanel : sessionPanel)(area, playground)]
-  const rows = Math.min(most, Math.max(needed, Math.floor(area.rows * DISPATCH_SHARE)))
+  const rows = Math.min(most, Math.max(needed + NEIGHBOURS, Math.floor(area.rows * DISPATCH_SHARE)))
   const dispatches = dispatchPanel(bottom(rows, area), playground)
   return [sessionPanel(above(dispatches, area), playground), dispatches]
 }

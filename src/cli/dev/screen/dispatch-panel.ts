@@ -51,7 +51,7 @@ export function dispatchPanel(area: Rectangle, playground: Playground): Panel {
   })
 
   const isActive = playground.focus === 'dispatches'
-  const count = `  ${dispatches.count.toLocaleString('en-US')}${dispatches.showsAll ? ', with routine ones' : ''}`
+  const count = `  ${dispatches.count.toLocaleString('en-US')}${dispatches.showsAll ? ' in all' : ''}`
   const hidden = dispatches.isOpen
     ? overflowOf(dispatches.offset, explanation.length - detailRows - dispatches.offset)
     : overflowOf(0, last - first)

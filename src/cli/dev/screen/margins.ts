@@ -108,12 +108,7 @@ function hintOf({ focus, questions, sites, agent, composer, dispatches, runner }
       hasPane && 'ctrl+x close pane',
       'esc prompt',
     ],
-    dispatches: [
-      '↑↓ select',
-      `enter ${dispatches.isOpen ? 'fold' : 'explain'}`,
-      'a routine ones',
-      'esc prompt',
-    ],
+    dispatches: ['↑↓ select', `enter ${dispatches.isOpen ? 'fold' : 'explain'}`, 'a show all', 'esc prompt'],
     prompt: [
       agent.running > 0 && 'esc interrupt',
       composer.completions.length > 0 ? 'tab complete' : 'tab move focus',

@@ -1,4 +1,4 @@
-import { jsonOf } from '../../../events/data.ts'
+import { isFields, jsonOf } from '../../../events/data.ts'
 import type { DispatchRecord } from '../../../events/record.ts'
 import { type Verdict, verdictOf } from '../../../events/verdict.ts'
 
@@ -16,7 +16,7 @@ const MOST_CHARACTERS = 8 * 1024 * 1024
 
 /** What every frame, key and timer raises. It would bury the rest. */
 const ROUTINE =
-  /^(?:ui\.(?:render|resolve|invalidate|blit|key|focus|scroll|panes)|clock\..*|state\.get|(?:command|tool)\.list)$/
+  /^(?:ui\.(?:render|resolve|invalidate|blit|key|focus|scroll|panes)|clock\..*|state\.get|prompt\.(?:edit|read)|(?:command|tool)\.list)$/
 
 /** The latest dispatches, within a fixed amount of memory. */
 class Ring {
@@ -62,7 +62,9 @@ export class Dispatches {
     const verdict = verdictOf(record)
     const size = jsonOf(record)?.length ?? MOST_CHARACTERS / 10
     const dispatch = { number: this.#all.count + 1, record, verdict, size }
-    const isNotable = verdict.tone !== 'good' || !ROUTINE.test(record.event)
+    const isKeystroke =
+      record.event === 'ui.input' && isFields(record.input) && record.input.kind === 'change'
+    const isNotable = verdict.tone !== 'good' || !(isKeystroke || ROUTINE.test(record.event))
     this.#all.add(dispatch)
     if (isNotable) this.#notable.add(dispatch)
     return isNotable || this.showsAll
