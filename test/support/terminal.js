@@ -20,7 +20,7 @@ export const KEYS = {
   ctrl: letter => String.fromCharCode(letter.charCodeAt(0) & 31),
 }
 
-const PATIENCE_MS = 12_000
+const PATIENCE_MS = 40_000
 
 export class Terminal {
   /** All that the program has written. */

@@ -31,9 +31,16 @@ interface DialogOptions {
   readonly signal?: AbortSignal
 }
 
+export interface Tui {
+  readonly terminal: { readonly rows: number }
+  requestRender(): void
+}
+
 export interface PiContext {
   readonly cwd: string
   readonly hasUI: boolean
+  /** `tui` in a terminal. */
+  readonly mode: string
   readonly signal: AbortSignal | undefined
   readonly model: PiModel | undefined
   readonly modelRegistry: {
@@ -46,6 +53,10 @@ export interface PiContext {
     input(title: string, placeholder?: string, options?: DialogOptions): Promise<string | undefined>
     notify(message: string, type?: 'info' | 'warning' | 'error'): void
     setStatus(key: string, text: string | undefined): void
+    setWidget(
+      key: string,
+      create: (tui: Tui) => { render(columns: number): string[]; invalidate(): void },
+    ): void
   }
   abort(): void
 }

@@ -62,6 +62,6 @@ export class Screen {
 }
 
 /** pi draws text as it is, escape sequences included. */
-function inert(text: string): string {
+export function inert(text: string): string {
   return stripVTControlCharacters(text).replace(/(?![\t\n])\p{Cc}/gu, '')
 }

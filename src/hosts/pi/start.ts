@@ -1,3 +1,4 @@
+import { selects } from '../../chain/patterns.ts'
 import { createEngine } from '../../session/engine.ts'
 import type { Host } from '../../session/host.ts'
 import type { EngineOptions } from '../../session/options.ts'
@@ -61,12 +62,18 @@ export async function startConversation(
   log?.track(engine)
   try {
     const id = context.sessionManager.getSessionId()
+    const draws = context.mode === 'tui' && engine.hooks.some(({ event }) => selects(event, 'ui.render'))
     const session = await engine.startSession({
       cwd: context.cwd,
       id,
       source: SOURCES[reason],
       modelName: context.model?.id,
+      surface: draws ? 'terminal' : undefined,
     })
+    if (draws) {
+      const { Widgets } = await import('./widgets.ts')
+      new Widgets(pi, context, session.ui, screen)
+    }
     const conversation = new Conversation({ pi, engine, session, screen, table, ownTools })
     if (session.title) pi.setSessionName(session.title)
     conversation.tell(session.context)

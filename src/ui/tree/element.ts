@@ -49,6 +49,11 @@ export function ownerOf({ press, client, raster, image, part }: UiElement): stri
   return (press ?? client ?? raster ?? image ?? part)?.plugin
 }
 
+/** How a host addresses a control or a `Client`. */
+export function targetOf(element: UiElement): { readonly key: string; readonly plugin: string | undefined } {
+  return { key: String(element.props?.key), plugin: ownerOf(element) }
+}
+
 /** How a message names an element. */
 export function nameOf({ type, props }: UiElement): string {
   return typeof props?.key === 'string' ? `<${type} key=${JSON.stringify(props.key)}>` : `<${type}>`

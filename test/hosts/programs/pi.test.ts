@@ -3,9 +3,11 @@ import { once } from 'node:events'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
+import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { hookchain } from '../../support/cli.ts'
 import { commands, makeFolder, makePlugin, prints } from '../../support/project.ts'
+import { KEYS, Terminal } from '../../support/terminal.js'
 import { exampleOn, makeProject } from '../examples.ts'
 import { startScriptedModel } from '../scripted-model.ts'
 import { describeHost, heardIn } from '../suite.ts'
@@ -247,4 +249,36 @@ test('a new session ends the old one, and its mods start afresh', async () => {
   await send({ type: 'prompt', message: 'Two.' })
   expect(sent(1)).toContain('Prompt 1.')
   expect(made('ended')).toBe(true)
+})
+
+test('the band and a pane show above the editor, and /pane works their controls', async () => {
+  const plugins = [fileURLToPath(new URL('../../../examples/call-log', import.meta.url))]
+  const { args, place } = await setUp({ plugins, steps: [bash('git push --force')] })
+  const terminal = new Terminal(['pi', ...args], {
+    rows: 60,
+    cwd: place.cwd,
+    env: environment(place.home, place.env),
+  })
+  onTestFinished(() => terminal.close())
+  async function enter(line) {
+    terminal.type(line)
+    await terminal.sees(new RegExp(`^ ?${line} *$`, 'm'))
+    terminal.type(KEYS.enter)
+  }
+
+  await terminal.sees('0 calls · 0 refused · 1 rule')
+  await enter('Go.')
+  await terminal.sees('1 call · 1 refused')
+  await enter('/calls')
+  await terminal.sees(/Tool calls.*✗ Bash git push --force.*push --force +\[ Allow \]/s)
+  terminal.resize(60, 60)
+  await terminal.sees(/^push --force {39}\[ Allow \]/m)
+  await enter('/pane')
+  await terminal.sees('1. Press Allow')
+  terminal.type(KEYS.enter)
+  await terminal.sees('0 rules')
+  await enter('/pane')
+  await terminal.sees('4. Close Tool calls')
+  terminal.type(KEYS.down, KEYS.down, KEYS.down, KEYS.enter)
+  await terminal.loses('Blocked')
 })

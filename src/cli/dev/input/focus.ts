@@ -1,6 +1,7 @@
 import type { Area } from '../../../ui/terminal/index.ts'
+import { targetOf } from '../../../ui/tree/element.ts'
 import type { Playground } from '../playground.ts'
-import { type Site, targetOf } from '../state/site.ts'
+import type { Site } from '../state/site.ts'
 
 /** Gives the keyboard to the prompt, or to the list of dispatches. */
 export async function leaveSites(playground: Playground, to: 'prompt' | 'dispatches'): Promise<void> {

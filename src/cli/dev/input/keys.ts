@@ -1,6 +1,6 @@
 import type { KeyPress } from '../../../events/types/records.ts'
+import { targetOf } from '../../../ui/tree/element.ts'
 import type { Playground } from '../playground.ts'
-import { targetOf } from '../state/site.ts'
 import { chordOf, EMPTY, insert } from './editing.ts'
 import { leaveSites, moveFocus } from './focus.ts'
 import { reportEdit } from './prompt-edit.ts'

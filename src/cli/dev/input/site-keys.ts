@@ -2,7 +2,8 @@ import type { KeyPress } from '../../../events/types/records.ts'
 import type { Option } from '../../../ui/terminal/controls.ts'
 import type { Draft } from '../../../ui/terminal/index.ts'
 import type { UiElement } from '../../../ui/tree/element.ts'
-import { type Site, targetOf } from '../state/site.ts'
+import { targetOf } from '../../../ui/tree/element.ts'
+import type { Site } from '../state/site.ts'
 import { chordOf, draftOf, edit, insert } from './editing.ts'
 
 /** What a key that no mod took does in a pane or the band. */

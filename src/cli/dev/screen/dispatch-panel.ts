@@ -78,7 +78,7 @@ export function dispatchPanel(area: Rectangle, playground: Playground): Panel {
 function row({ record, verdict }: Dispatch, isSelected: boolean): UiElement {
   const { event, origin, input, ms } = record
   const [mark, color] = TONES[verdict.tone]
-  const isCall = origin.tier !== 'core' && event !== 'ui.render'
+  const isCall = origin.tier !== 'core' && event !== 'ui.render' && event !== 'ui.message'
   const name = isCall ? `$.${event}` : event.replace(/^classic\./, '')
   const remark =
     verdict.tone !== 'good' && text({ color }, shorten(verdict.reason || verdict.title, 200), '  ')

@@ -16,7 +16,7 @@ const MOST_CHARACTERS = 8 * 1024 * 1024
 
 /** What every frame, key and timer raises. It would bury the rest. */
 const ROUTINE =
-  /^(?:ui\.(?:render|resolve|invalidate|blit|key|focus|scroll|panes)|clock\..*|state\.get|prompt\.(?:edit|read)|(?:command|tool)\.list)$/
+  /^(?:ui\.(?:render|resolve|invalidate|blit|key|focus|scroll|panes)|clock\..*|state\.[gs]et|prompt\.(?:edit|read)|(?:command|tool)\.list)$/
 
 /** The latest dispatches, within a fixed amount of memory. */
 class Ring {

@@ -1,11 +1,10 @@
 import { type Fields, jsonOf } from '../../../events/data.ts'
-import type { Target } from '../../../ui/controls.ts'
 import type { Ui, View, Viewport } from '../../../ui/host/types.ts'
 import { contains } from '../../../ui/terminal/canvas.ts'
 import { type Area, type Draft, type Rendering, renderTree } from '../../../ui/terminal/index.ts'
 import { type Window, windowOf } from '../../../ui/terminal/window.ts'
 import type { Component } from '../../../ui/tree/components.ts'
-import { nameOf, ownerOf, type UiElement } from '../../../ui/tree/element.ts'
+import { nameOf, ownerOf, targetOf, type UiElement } from '../../../ui/tree/element.ts'
 import { ownDrawing } from '../screen/own-drawings.ts'
 
 /** A site that the screen wants in this frame. */
@@ -25,10 +24,6 @@ export interface Conditions {
   readonly colorDepth: number
   readonly hovered: ReadonlySet<string>
   readonly keyboard: string | undefined
-}
-
-export function targetOf(element: UiElement): Target {
-  return { key: String(element.props?.key), plugin: ownerOf(element) }
 }
 
 const idOf = (element: UiElement): string => `${ownerOf(element)} ${nameOf(element)}`
