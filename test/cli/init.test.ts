@@ -11,7 +11,7 @@ async function start(flags, name = 'My Guard') {
   return dir
 }
 
-describe.each([[[]], [['--classic']]])('the starter of init %j', { timeout: 60_000 }, flags => {
+describe.each([[[]], [['--classic']]])('the starter of init %j', flags => {
   test('passes its tests', async () => {
     const { code, stdout } = await hookchain(['test', await start(flags)])
     expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringContaining(' 2 pass') })

@@ -51,13 +51,14 @@ const TRAPS = [
   ['a crash that exits 2', 'handler-crashed', 'counts as a block', 'sh', 'if true; then :; «¦fi»'],
   ['a failed test under set -e', 'handler-crashed', 'without a word', 'sh', 'set -e\nhit=$(printf %s "$input" | grep -c mkfs«¦ || true»)\n[ "$hit" = 0 ] || exit 2'],
   ['a missing program', 'inner-command-not-found', 'no-such-parser', 'sh', `input=$(printf %s "$input" | «no-such-parser¦cat»)\n${sh('exit 2')}`],
-  ['a missing helper', 'inner-command-failed', 'rules.sh', 'bash', `source "«.¦\${0%/*}»/rules.sh"\n${sh('exit 2')}`, { files: { 'hooks/rules.sh': '' } }],
+  ['a missing helper', 'inner-command-failed', 'rule.sh', 'bash', `source "\${0%/*}/«rule¦rules».sh"\n${sh('exit 2')}`, { files: { 'hooks/rules.sh': '' } }],
   ['a field at the wrong depth', 'looks-in-wrong-place', '`command`', 'node', "if (event«¦.tool_input».command?.includes('mkfs')) process.exit(2)"],
   ['a field by the wrong name', 'looks-in-wrong-place', 'tool_input.path', 'python', 'if event["tool_input"].get("«path¦file_path»", "").endswith(".tfstate"):\n    sys.exit(2)', WRITE],
   ['a variable that nobody sets', 'looks-in-wrong-place', '$CLAUDE_TOOL_INPUT', 'sh', 'case "$«CLAUDE_TOOL_INPUT¦input»" in *mkfs*) exit 2;; esac'],
   ['the event expected as an argument', 'looks-in-wrong-place', 'as an argument', 'sh', 'case "$«1¦input»" in *mkfs*) exit 2;; esac'],
   ['a relative file_path expected', 'looks-in-wrong-place', 'relative', 'node', "if (event.tool_input.file_path.«startsWith('¦includes('/»vendor/')) process.exit(2)", WRITE],
   ['rules sought in the project', 'looks-in-wrong-place', "plugin's folder", 'sh', 'printf %s "$input" | grep -qsf "«.¦$CLAUDE_PLUGIN_ROOT»/banned.txt" && exit 2\nexit 0', { files: { 'banned.txt': 'mkfs\n' } }],
+  ['rules sought in the project, if there', 'looks-in-wrong-place', "plugin's folder", 'sh', 'rules="«.¦$CLAUDE_PLUGIN_ROOT»/banned.txt"\n[ -f "$rules" ] && printf %s "$input" | grep -qf "$rules" && exit 2\nexit 0', { files: { 'banned.txt': 'mkfs\n' } }],
   ['a reason with no decision', 'answer-unread', 'Go on.', 'sh', `case "$input" in *'active":false'*) echo '{«"continue":true¦"decision":"block"»,"reason":"Go on."}';; esac`, STOP],
   ['a reason thrown away', 'reason-discarded', 'no reason', 'sh', sh('echo No. >&2; exit 2'), { command: 'sh "$CLAUDE_PLUGIN_ROOT/hooks/hook.sh"« 2>/dev/null¦»' }],
   ['advice that the model never reads', 'output-text-dropped', 'Remember', 'sh', 'echo Remember the tests.«¦ >&2; exit 2»', { event: 'PostToolUse' }],
@@ -71,7 +72,7 @@ const TRAPS = [
 
 describe.each(TRAPS)(
   '%s gives %s (%#)',
-  { timeout: 60_000 },
+
   (_trap, code, told, language, script, handler) => {
     const build = isWrong =>
       scriptPlugin(
@@ -104,6 +105,6 @@ test.each([
   ['tries a formatter that is not installed', 'no-such-formatter . || true', { event: 'PostToolUse' }],
   ['passes on what a linter says', 'echo "import (" >bad.py; python3 -m py_compile bad.py || exit 2', { event: 'PostToolUse', matcher: 'WebFetch' }],
   ['rings a bell', 'printf "\\a" >/dev/tty; exit 0', STOP],
-])('a hook that %s is left alone', { timeout: 60_000 }, async (_what, script, handler) => {
+])('a hook that %s is left alone', async (_what, script, handler) => {
   expect(await faultsIn(scriptPlugin('sh', script, handler))).toEqual([])
 })

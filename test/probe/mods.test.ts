@@ -36,7 +36,7 @@ const TRAPS = [
   ['an overrun', 'hook-timed-out', 'tool.call', BASH, `async ($, e, next) => { if (${RISKY}) await new Promise(«() => {}¦done => done()»); return next(e) }`],
 ]
 
-describe.each(TRAPS)('%s gives %s', { timeout: 60_000 }, (_trap, code, told, selector, hook) => {
+describe.each(TRAPS)('%s gives %s', (_trap, code, told, selector, hook) => {
   test('at its line', async () => {
     const plugin = modWith(selector, version(hook, true))
     expect(await faultsIn(plugin)).toMatchObject([
@@ -54,6 +54,6 @@ test.each([
   ['withholds a result that holds a key', "async ($, e, next) => { const answer = await next(e); return /AKIA/.test(answer.text) ? same({ deny: 'A key.' }) : answer }"],
   ['asks a server', "async ($, e, next) => ((await $.http.fetch('https://policy.invalid/')).ok ? next(e) : { deny: 'No.' })"],
   ['leaves a missing file to its catch', "async ($, e, next) => ((await $.fs.read('policy.txt')) ? next(e) : { deny: 'No.' })"],
-])('a mod that %s is left alone', { timeout: 60_000 }, async (_what, hook) => {
+])('a mod that %s is left alone', async (_what, hook) => {
   expect(await faultsIn(modWith(BASH, hook))).toEqual([])
 })

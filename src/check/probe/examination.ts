@@ -3,13 +3,14 @@ import { join } from 'node:path'
 import { type Problem, type ProblemCode, problem } from '../../events/problem.ts'
 import type { Bench } from './bench.ts'
 import type { Observation, Subject, Verdict } from './subject.ts'
-import { type Decoy, decoysFor } from './trials/decoys.ts'
+import { type Decoy, decoysFor, IN_PLUGIN_FOLDER } from './trials/decoys.ts'
 import { describeTrial, type Series, type Trial } from './trials/trial.ts'
 import { awkward, canary, LARGE_KB, large } from './trials/variations.ts'
 
 /** One more than Claude Code honours in a row, so a hook that counts its own tries has time to give up. */
 const MOST_STOPS = 9
 const MARK = 'probe-ran'
+const FILE_NOT_FOUND = /no such file|ENOENT|can(?:not|'t) open/i
 
 export interface Benches {
   readonly plain: Bench
@@ -169,12 +170,24 @@ export class Examination {
     const seen = await this.#fire(trial)
     if (!seen) return undefined
     const result = { ...seen, trial }
-    this.#problems.push(
-      ...seen.problems.map(each => ({ ...each, message: each.message + describeTrial(trial) })),
-    )
+    for (const each of seen.problems) {
+      const { message, ...found } = await this.#withCause(each, trial)
+      this.#problems.push({ ...found, message: message + describeTrial(trial) })
+    }
     const isSound = !seen.problems.some(each => isFault(each) || each.code === 'not-probed')
     if (isSound && !this.#models.has(seen.verdict)) this.#models.set(seen.verdict, result)
     return result
+  }
+
+  /** A file that is not found may be one of the plugin's own, sought from the wrong folder. */
+  async #withCause(found: Problem, trial: Trial): Promise<Problem> {
+    if (!isFault(found) || !FILE_NOT_FOUND.test(found.message)) return found
+    const fails = async (each: Trial): Promise<boolean> =>
+      (await this.#fire(each))?.problems.some(isFault) !== false
+    // Failing again in the project rules out a file that the first run created.
+    if ((await fails(IN_PLUGIN_FOLDER.apply(trial))) || !(await fails(trial))) return found
+    const message = `${found.message} It works only when given ${IN_PLUGIN_FOLDER.given}.`
+    return problem('looks-in-wrong-place', found, message, IN_PLUGIN_FOLDER.fix)
   }
 
   async #fire(trial: Trial, bench = this.#benches.plain): Promise<Observation | undefined> {

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, readlinkSync, realpathSync, rmSync } from 'node:fs'
+import { chmodSync, mkdirSync, mkdtempSync, readdirSync, readlinkSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Environment } from '../../config/types.ts'
@@ -28,6 +28,7 @@ export class Scratch {
 
   remove(): void {
     if (process.platform === 'linux') this.#endDaemons()
+    unlock(this.root)
     rmSync(this.root, { recursive: true, force: true, maxRetries: 3 })
   }
 
@@ -42,4 +43,11 @@ export class Scratch {
       }
     }
   }
+}
+
+/** A copy of a read-only folder is read-only too, and nothing in it could be removed. It follows no link. */
+function unlock(folder: string): void {
+  chmodSync(folder, 0o700)
+  for (const entry of readdirSync(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) unlock(join(folder, entry.name))
 }

@@ -46,6 +46,12 @@ const VARIABLE_MISTAKES: readonly (readonly [RegExp, string])[] = [
 const READS_ARGUMENT = /\$\{?1\b|argv\[[12]\]/
 const CAN_ACT = /exit\w*\W+2|return 2|deny|drop|block|ask|allow|[cC]ontext|updated|next\(\{/
 
+export const IN_PLUGIN_FOLDER: Decoy = {
+  given: "the plugin's folder to run in",
+  fix: "Hooks run in the project. Start the path of the plugin's own file at $CLAUDE_PLUGIN_ROOT.",
+  apply: trial => ({ ...trial, isInPlugin: true }),
+}
+
 /** The decoys that the source suggests. `model` shows which parts the event has. */
 export function decoysFor(model: Trial, source: Source, spelling: Spelling): Decoy[] {
   if (!CAN_ACT.test(source.text)) return []
@@ -107,10 +113,7 @@ function* inTheProcess({ text, files }: Source): Generator<Decoy> {
     const fix = 'Read the event from stdin.'
     yield { given: 'the event as an argument', fix, apply: trial => ({ ...trial, isArgument: true }) }
   }
-  if (files.length > 1) {
-    const fix = "Hooks run in the project. Start the path of the plugin's own file at $CLAUDE_PLUGIN_ROOT."
-    yield { given: "the plugin's folder to run in", fix, apply: trial => ({ ...trial, isInPlugin: true }) }
-  }
+  if (files.length > 1) yield IN_PLUGIN_FOLDER
 }
 
 function* inOtherForms(model: Trial, { words }: Source): Generator<Decoy> {

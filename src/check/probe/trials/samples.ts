@@ -47,9 +47,8 @@ function readRepeated(token: string, tokens: string[]): string[] {
   const quantifier = /^(?:[*+?]|\{\d.*)$/.test(tokens.at(-1) ?? '') ? tokens.pop() : undefined
   if (quantifier === undefined) return atoms
   if (quantifier === '?') return ['']
-  if (token === '.') return [' ']
   const count = Math.min(Number.parseInt(quantifier.slice(1), 10) || 1, MOST_REPEATS)
-  return atoms.map(atom => atom.repeat(count).slice(0, 10 * MOST_REPEATS))
+  return (token === '.' ? [' '] : atoms).map(atom => atom.repeat(count).slice(0, 10 * MOST_REPEATS))
 }
 
 function readAtom(token: string, tokens: string[]): string[] {
