@@ -62,10 +62,22 @@ export default defineConfig([
   // Programs are CommonJS, because Node starts that sooner.
   {
     ...common,
-    input: { cli: 'src/cli/main.ts', 'bridge-resident': 'src/hosts/bridge/resident/main.ts' },
-    plugins: [...common.plugins, devApart],
+    input: { main: 'src/cli/main.ts', 'bridge-resident': 'src/hosts/bridge/resident/main.ts' },
+    plugins: [...common.plugins, bytecode()],
     external,
-    output: { ...COMMON_JS, dir: 'dist', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
+    output: {
+      ...COMMON_JS,
+      dir: 'dist',
+      entryFileNames: '[name].cjs',
+      chunkFileNames: '[name]-[hash].cjs',
+      dynamicImportInCjs: false,
+    },
+  },
+  {
+    ...common,
+    input: 'src/cli/launch.ts',
+    plugins: [devApart],
+    output: { ...COMMON_JS, file: 'dist/cli.cjs' },
   },
   // Ink awaits at its top level, which CommonJS cannot. No other build holds it or React.
   {
@@ -89,17 +101,12 @@ export default defineConfig([
     input: 'src/mods/sandbox/launch.ts',
     output: { ...COMMON_JS, file: 'dist/sandbox/launch.cjs' },
   },
-  // The main module of a sandbox process, as the function that the launcher calls.
+  // The main module of a sandbox process.
   ...entries('.sandbox.ts').map(([name, input]) => ({
     ...common,
     input,
-    plugins: [...common.plugins, bytecode],
-    output: {
-      ...COMMON_JS,
-      file: `dist/sandbox/${name}.cjs`,
-      postBanner: '(function (require, __dirname) {',
-      postFooter: '})',
-    },
+    plugins: [...common.plugins, bytecode('--disallow-code-generation-from-strings')],
+    output: { ...COMMON_JS, file: `dist/sandbox/${name}.cjs` },
   })),
   // What holds an interpreter that was started ahead.
   {

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Argument, type Command, Option, program } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 
@@ -138,16 +137,6 @@ bridgeCommand('status')
     process.exitCode = await status(agent, flags)
   })
 
-withSources(program.command('dev'))
-  .description('see a plugin work, live, with no model and no account')
-  .argument('[dir]', "the plugin's folder (default: the current one, unless a flag names what to load)")
-  .option('--real-tools', 'really run Bash, Read, Write, Edit, Glob and Grep')
-  .option('--real-model', 'let $.model and prompt handlers make billed requests with ANTHROPIC_API_KEY')
-  .action(async (dir, flags) => {
-    const { dev } = await import('./dev.ts')
-    process.exitCode = await dev(dir, flags)
-  })
-
 withSources(program.command('mcp'))
   .description('put the hooks in front of an MCP server that speaks on stdio')
   .argument('<server...>', 'the command that starts the server, after --')
@@ -184,4 +173,17 @@ program
     process.exitCode = await log(files, flags)
   })
 
-void program.parseAsync()
+/** `dev` is an ES module, which only the launcher can import. */
+export function main(importDev: () => Promise<typeof import('./dev.ts')>): void {
+  withSources(program.command('dev'))
+    .description('see a plugin work, live, with no model and no account')
+    .argument('[dir]', "the plugin's folder (default: the current one, unless a flag names what to load)")
+    .option('--real-tools', 'really run Bash, Read, Write, Edit, Glob and Grep')
+    .option('--real-model', 'let $.model and prompt handlers make billed requests with ANTHROPIC_API_KEY')
+    .action(async (dir, flags) => {
+      const { dev } = await importDev()
+      process.exitCode = await dev(dir, flags)
+    })
+
+  void program.parseAsync()
+}

@@ -80,6 +80,6 @@ test('Ink and React are in the build of dev alone, which only that command impor
   expect(others(holding(INK_OR_REACT))).toEqual([])
   expect(others(holding(/\.\/dev\b[\w-]*\.js/))).toEqual(['cli.cjs'])
   expect(readFileSync(new URL('cli.cjs', dist), 'utf8').match(/.{13}\W\.\/dev\.js/g)).toEqual([
-    expect.stringContaining('await import('),
+    expect.stringContaining('=>import('),
   ])
 })
