@@ -81,13 +81,13 @@ test('$.ui.ask reaches the person', async () => {
 
 test('$.tool.call passes the classic hooks on its way to the host', async () => {
   const options = {
-    settings: hooksOn('PreToolUse', 'grep -q bad && exit 2; true'),
+    settings: hooksOn('PreToolUse', 'grep -q risky && exit 2; true'),
     host: { runTool: ({ input }) => `ran ${input.command}` },
   }
   expect((await inMod(`$.tool.call({ tool: 'Bash', command: 'ls' })`, options)).value).toMatchObject({
     result: 'ran ls',
   })
-  expect((await inMod(`$.tool.call({ tool: 'Bash', command: 'bad' })`, options)).value).toMatchObject({
+  expect((await inMod(`$.tool.call({ tool: 'Bash', command: 'risky' })`, options)).value).toMatchObject({
     isError: true,
   })
 })

@@ -183,12 +183,12 @@ describe('finishTurn', () => {
 
 test('a batch lists its calls, refused ones too, and a block ends the turn', async () => {
   const hooks = {
-    PreToolUse: commands(`grep -q bad && ${blocks('No.')}; true`),
+    PreToolUse: commands(`grep -q risky && ${blocks('No.')}; true`),
     PostToolBatch: commands(`cat > batch; ${blocks('Enough.')}`),
   }
   const { session, cwd } = await startSession({ settings: { hooks } })
   await session.callTool(bash('ls'), () => ({ stdout: 'README.md', stderr: '' }))
-  await session.callTool(bash('bad'), () => 'ran')
+  await session.callTool(bash('risky'), () => 'ran')
   expect(await session.finishToolBatch()).toEqual({ context: [], stop: 'Enough.' })
   expect(rowsOf(cwd, 'batch')[0].tool_calls.map(call => call.tool_response)).toEqual(['README.md', 'No.'])
 })
