@@ -2,10 +2,9 @@ import { readFileSync, realpathSync, statSync } from 'node:fs'
 import { dirname, relative, resolve } from 'node:path'
 import { messageOf } from '../../events/data.ts'
 import { LIMITS } from '../../events/limits.ts'
-import { withSlashes } from '../../system/paths.ts'
+import { pathWithin, withSlashes } from '../../system/paths.ts'
 import { positionOf } from './graph.ts'
 import type { Refusals } from './refusals.ts'
-import { isInside } from './resolve.ts'
 import type { NounCall } from './scan/scanner.ts'
 import { literalText } from './scan/syntax.ts'
 
@@ -44,7 +43,7 @@ export function readBinaries(
 
 function readBinary(root: string, path: string): Binary {
   const stats = statSync(path)
-  if (!path.endsWith('.wasm') || !stats.isFile() || !isInside(realpathSync(root), realpathSync(path))) {
+  if (!path.endsWith('.wasm') || !stats.isFile() || !pathWithin(realpathSync(root), realpathSync(path))) {
     throw new Error('it is not a .wasm file inside the plugin')
   }
   if (stats.size > LIMITS.eventBytes) throw new Error(`it is over the limit of ${LIMITS.eventBytes} bytes`)

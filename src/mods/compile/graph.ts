@@ -3,8 +3,9 @@ import { dirname, extname } from 'node:path'
 import type { ValueSpan } from 'oxc-parser'
 import { LIMITS } from '../../events/limits.ts'
 import type { Position } from '../../events/problem.ts'
+import { pathWithin } from '../../system/paths.ts'
 import type { Refusals } from './refusals.ts'
-import { findFile, isInside, isRelative } from './resolve.ts'
+import { findFile, isRelative } from './resolve.ts'
 import { compileUnit, LANGUAGES } from './transform.ts'
 import type { Unit } from './unit.ts'
 
@@ -116,7 +117,7 @@ export class Graph {
   #staysInside(path: string): boolean {
     if (this.#inside.has(path)) return true
     this.#realRoot ??= realpathSync.native(this.root)
-    const stays = isInside(this.#realRoot, realpathSync.native(path))
+    const stays = pathWithin(this.#realRoot, realpathSync.native(path)) !== undefined
     if (stays) this.#inside.add(path)
     return stays
   }

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs'
-import { dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { dirname, extname, join, resolve } from 'node:path'
 import { LANGUAGES } from './transform.ts'
 
 /** TypeScript has an import name the file that it would emit. */
@@ -12,11 +12,6 @@ const WRITTEN_AS: Readonly<Record<string, readonly string[]>> = {
 
 export function isRelative(specifier: string): boolean {
   return /^\.\.?(\/|$)/.test(specifier)
-}
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path)
-  return way.split(sep)[0] !== '..' && !isAbsolute(way)
 }
 
 /** The file that a relative specifier means. */

@@ -60,8 +60,8 @@ export class Sandbox {
     const process = new SandboxProcess<EngineHost, EngineSandbox>(
       'engine',
       {
-        arrive: (arrival, line) => live(arrival).arrive(arrival, line),
-        serve: (call, line) => live(call).serve(call, line),
+        arrive: (arrival, line) => live(arrival).crossings.arrive(arrival, line),
+        serve: (call, line) => live(call).crossings.serve(call, line),
         report: news => sessionOf(news)?.options.report(news.problem),
         listening: news => sessionOf(news)?.listen(news.hooks),
         settled: news => sessionOf(news)?.options.onSettled?.(news.call),
