@@ -52,6 +52,9 @@ const TRAPS = [
   ['a failed test under set -e', 'handler-crashed', 'without a word', 'sh', 'set -e\nhit=$(printf %s "$input" | grep -c mkfs«¦ || true»)\n[ "$hit" = 0 ] || exit 2'],
   ['a missing program', 'inner-command-not-found', 'no-such-parser', 'sh', `input=$(printf %s "$input" | «no-such-parser¦cat»)\n${sh('exit 2')}`],
   ['a missing helper', 'inner-command-failed', 'rule.sh', 'bash', `source "\${0%/*}/«rule¦rules».sh"\n${sh('exit 2')}`, { files: { 'hooks/rules.sh': '' } }],
+  ['a fault under a catch-all', 'error-swallowed', "name 're' is not defined (hook.py:5)", 'python', '«¦import re»\ntry:\n  if re.search("mkfs", event["tool_input"]["command"]): sys.exit(2)\nexcept Exception:\n  pass'],
+  ['a fault under a catch-all', 'error-swallowed', 'TypeError', 'node', `try { ${node("event.tool_input.command.«contains¦includes»('x'); process.exit(2)")} } catch {}`],
+  ['a log that cannot be written under a catch-all', 'error-swallowed', 'ENOENT', 'node', `try { ${node("fs.appendFileSync('«logs/¦»refused', 'x'); process.exit(2)")} } catch {}`],
   ['a field at the wrong depth', 'looks-in-wrong-place', '`command`', 'node', "if (event«¦.tool_input».command?.includes('mkfs')) process.exit(2)"],
   ['a field by the wrong name', 'looks-in-wrong-place', 'tool_input.path', 'python', 'if event["tool_input"].get("«path¦file_path»", "").endswith(".tfstate"):\n    sys.exit(2)', WRITE],
   ['a variable that nobody sets', 'looks-in-wrong-place', '$CLAUDE_TOOL_INPUT', 'sh', 'case "$«CLAUDE_TOOL_INPUT¦input»" in *mkfs*) exit 2;; esac'],
@@ -60,6 +63,7 @@ const TRAPS = [
   ['rules sought in the project', 'looks-in-wrong-place', "plugin's folder", 'sh', 'printf %s "$input" | grep -qsf "«.¦$CLAUDE_PLUGIN_ROOT»/banned.txt" && exit 2\nexit 0', { files: { 'banned.txt': 'mkfs\n' } }],
   ['rules sought in the project, if there', 'looks-in-wrong-place', "plugin's folder", 'sh', 'rules="«.¦$CLAUDE_PLUGIN_ROOT»/banned.txt"\n[ -f "$rules" ] && printf %s "$input" | grep -qf "$rules" && exit 2\nexit 0', { files: { 'banned.txt': 'mkfs\n' } }],
   ['a reason with no decision', 'answer-unread', 'Go on.', 'sh', `case "$input" in *'active":false'*) echo '{«"continue":true¦"decision":"block"»,"reason":"Go on."}';; esac`, STOP],
+  ['a reason for ending the turn', 'answer-unread', 'ends the turn', 'sh', `echo '{"continue":false,"«reason¦stopReason»":"Enough."}'`, STOP],
   ['a reason thrown away', 'reason-discarded', 'no reason', 'sh', sh('echo No. >&2; exit 2'), { command: 'sh "$CLAUDE_PLUGIN_ROOT/hooks/hook.sh"« 2>/dev/null¦»' }],
   ['advice that the model never reads', 'output-text-dropped', 'Remember', 'sh', 'echo Remember the tests.«¦ >&2; exit 2»', { event: 'PostToolUse' }],
   ['words around a worktree path', 'worktree-path-missing', 'Made', 'sh', 'git worktree add -q "$TMPDIR/tree" && echo "«Made ¦»$TMPDIR/tree"', { event: 'WorktreeCreate' }],
@@ -107,4 +111,9 @@ test.each([
   ['rings a bell', 'printf "\\a" >/dev/tty; exit 0', STOP],
 ])('a hook that %s is left alone', async (_what, script, handler) => {
   expect(await faultsIn(scriptPlugin('sh', script, handler))).toEqual([])
+})
+
+test('a guard that is off until the project has its file is left alone', async () => {
+  const script = "try { if (fs.readFileSync('frozen')) process.exit(2) } catch {}"
+  expect(await faultsIn(scriptPlugin('node', script))).toEqual([])
 })

@@ -1,8 +1,11 @@
 import type { Plugin } from '../../config/types.ts'
 import { LoadError, type Problem, problem } from '../../events/problem.ts'
+import { positionOf } from '../../mods/compile/graph.ts'
 import { type Analysis, analyzeMod } from '../../mods/compile/index.ts'
+import { scopesOf } from '../../mods/compile/scan/scopes.ts'
 import type { Scan } from '../../mods/program.ts'
 import type { Findings } from '../finding.ts'
+import { javaScriptSlips } from '../slips.ts'
 import { checkEventUse, checkMatcher } from './event.ts'
 import { checkGuard } from './guards.ts'
 import { Hook } from './hook.ts'
@@ -36,7 +39,10 @@ function* findingsIn(analysis: Analysis, plugin: Plugin): Findings {
   yield* checkLoading(hooks, scan, plugin)
   yield* checkCalls(analysis, plugin)
   yield* checkOptions(analysis, plugin)
-  for (const file of files) yield* checkGlobals(file)
+  for (const file of files) {
+    yield* checkGlobals(file)
+    yield* javaScriptSlips(scopesOf(file.unit), node => positionOf(file, node))
+  }
   for (const hook of hooks) {
     yield* checkMatcher(hook)
     yield* checkEventUse(hook)

@@ -8,10 +8,11 @@ import { positionOf, type SourceFile } from '../../mods/compile/graph.ts'
 import type { Analysis } from '../../mods/compile/index.ts'
 import { topLevelFunction } from '../../mods/compile/scan/functions.ts'
 import type { NounCall } from '../../mods/compile/scan/scanner.ts'
-import { type Scopes, scopesOf } from '../../mods/compile/scan/scopes.ts'
+import { scopesOf } from '../../mods/compile/scan/scopes.ts'
 import { closest, isFunction, keyOf, parentOf } from '../../mods/compile/scan/syntax.ts'
 import { literalOf, memberName, memberOn } from '../estree.ts'
 import { type Findings, found } from '../finding.ts'
+import { isTakenForValue } from '../slips.ts'
 import type { Hook } from './hook.ts'
 
 /** Methods that the sandbox adds to those of the table. */
@@ -97,23 +98,6 @@ export function* checkWaits(hook: Hook, calls: readonly NounCall[]): Findings {
       'Use $.clock.after.',
     )
   }
-}
-
-function isTakenForValue(node: Node, scopes: Scopes, isDirect = true): boolean {
-  const parent = parentOf(node)
-  if (memberOn(node)) return !/^(?:then|catch|finally)$/.test(memberName(parent) ?? 'then')
-  if (parent.type === 'VariableDeclarator' && parent.init === node && isDirect) {
-    const binding = parent.id.type === 'Identifier' ? scopes.resolve(parent.id) : undefined
-    const uses = binding ? scopes.usesOf(binding) : []
-    const isAwaited = uses.some(use => parentOf(use).type === 'AwaitExpression')
-    return !binding || (!isAwaited && uses.some(use => isTakenForValue(use, scopes, false)))
-  }
-  if (parent.type === 'UnaryExpression') return parent.operator === '!'
-  if (parent.type === 'LogicalExpression') return parent.left === node
-  return (
-    ('test' in parent && parent.test === node) ||
-    /^(?:BinaryExpression|TemplateLiteral|SpreadElement)$/.test(parent.type)
-  )
 }
 
 export function* checkGlobals(file: SourceFile): Findings {

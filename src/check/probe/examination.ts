@@ -3,13 +3,14 @@ import { join } from 'node:path'
 import { type Problem, type ProblemCode, problem } from '../../events/problem.ts'
 import type { Bench } from './bench.ts'
 import type { Observation, Subject, Verdict } from './subject.ts'
-import { type Decoy, decoysFor, IN_PLUGIN_FOLDER } from './trials/decoys.ts'
+import { canAct, type Decoy, decoysFor, IN_PLUGIN_FOLDER } from './trials/decoys.ts'
 import { describeTrial, type Series, type Trial } from './trials/trial.ts'
 import { awkward, canary, LARGE_KB, large } from './trials/variations.ts'
 
 /** One more than Claude Code honours in a row, so a hook that counts its own tries has time to give up. */
 const MOST_STOPS = 9
 const MARK = 'probe-ran'
+const CATCHES = /\bcatch\b|\bexcept\b|uncaughtException|unhandledRejection/
 const FILE_NOT_FOUND = /no such file|ENOENT|can(?:not|'t) open/i
 
 export interface Benches {
@@ -70,6 +71,19 @@ export class Examination {
     for (const [index, each] of series.entries()) {
       const isSuspect = !acted.has(each) && (acted.size === 0 || each.isNamed)
       if (isSuspect && !this.#hasFault()) await this.#lure(each, baselines[index])
+    }
+    if (![...this.#models.keys()].some(isAction) && !this.#problems.some(isFault)) await this.#watch()
+  }
+
+  /** For a handler that never acted, finds out whether a catch-all hides the reason. */
+  async #watch(): Promise<void> {
+    const { series, source, spelling } = this.#subject
+    if (spelling.isFlat || !canAct(source) || !CATCHES.test(source.text)) return
+    for (const trial of series.flatMap(({ harmless, alarming }) => [harmless[0], ...alarming])) {
+      // Nothing is left untried when time runs out here, so that gets no note.
+      if (trial.isGuess || performance.now() > this.#deadline) continue
+      const { swallowed } = (await this.#fire({ ...trial, isWatched: true })) ?? {}
+      if (swallowed) return this.#report('error-swallowed', `it caught and hid ${swallowed}`, trial)
     }
   }
 
@@ -219,4 +233,8 @@ export class Examination {
 
 function isFault({ severity }: Problem): boolean {
   return severity !== 'note'
+}
+
+function isAction(verdict: Verdict | undefined): boolean {
+  return verdict !== undefined && verdict !== 'allows'
 }

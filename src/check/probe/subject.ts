@@ -14,6 +14,8 @@ export interface Observation {
   readonly problems: readonly Problem[]
   /** Another event would only wait as long for the same failure. */
   readonly isStuck?: boolean
+  /** In a watched trial, a fault in the hook's own code that it caught itself. */
+  readonly swallowed?: string | undefined
 }
 
 /** One classic handler or one mod hook, on one event. */

@@ -82,6 +82,12 @@ export function inlineSource(at: Position, text: string, language: Language): So
   return { language, text, at: () => at }
 }
 
+/** An error that nothing catches prints its text and exits 1. Only that text shows whether it is meant to refuse. */
+export function uncaught(at: Position, text: string): Exit {
+  const prints = [{ stream: 'stderr', text } as const]
+  return { at, code: 1, prints, mayPrintMore: false, condition: '', isAfterError: false }
+}
+
 /** A script of which nothing is known but its faults. */
 export function opaqueScript(source: Source, faults: readonly Finding[] = []): Script {
   return { source, exits: [], answers: [], banners: [], variables: [], reads: [], isWhole: false, faults }

@@ -12,6 +12,26 @@ export const PROBE_PROBLEMS = {
       "A command inside a handler's script failed, yet the script succeeded. It may have checked nothing.",
     fix: 'Correct that command.',
   },
+  'error-swallowed': {
+    severity: 'warning',
+    summary: 'A script hit a fault of its own, caught the error and succeeded. It never acted on any event.',
+    fix: 'Correct that fault, and have the handler print the errors that it catches.',
+  },
+  'event-never-read': {
+    severity: 'error',
+    summary: 'A script cannot get at the event on stdin, so it checks nothing.',
+    fix: 'Read stdin to its end before anything else uses it or the script exits.',
+  },
+  'result-lost': {
+    severity: 'error',
+    summary: 'A hook works out its decision in a place from which the result never comes back.',
+    fix: 'Hand the result on to where the hook answers.',
+  },
+  'value-keeps-quotes': {
+    severity: 'error',
+    summary: 'A script takes text from `jq` as JSON, in double quotes, and uses it as if it had none.',
+    fix: 'Write "jq -r".',
+  },
   'refusal-only-said': {
     severity: 'warning',
     summary: 'A handler printed words of refusal, and the event went ahead.',

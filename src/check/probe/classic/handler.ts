@@ -15,6 +15,7 @@ import { crashIn, isLintersReport } from './crash.ts'
 import { diagnoseFailure } from './failure.ts'
 import { bringScripts, type Places, scriptsOf } from './files.ts'
 import { diagnoseSuccess } from './success.ts'
+import { ErrorWatch } from './watch.ts'
 
 const LONGEST_WAIT_S = 10
 const BACKGROUND_WAIT_MS = 2000
@@ -77,7 +78,8 @@ export class HandlerSubject implements Subject {
       },
     )
     const { project: cwd, sessionId: id, transcriptPath } = bench
-    const env = { ...this.#surroundings.env, ...bench.env, ...trial.env }
+    const watch = trial.isWatched && new ErrorWatch(bench)
+    const env = { ...this.#surroundings.env, ...bench.env, ...trial.env, ...watch?.env }
     const session = await engine.openSession({ cwd, id, transcriptPath, env }, async () => {})
     try {
       const { fields: example } = bench.place({ fields: this.#row.example(PROJECT) })
@@ -88,7 +90,7 @@ export class HandlerSubject implements Subject {
       if (outcome.ran === 0) return undefined
       await Promise.race([session.idle(), new Promise(done => setTimeout(done, BACKGROUND_WAIT_MS).unref())])
       const own = problems.filter(({ code }) => !OURS.includes(code))
-      return this.#observe(reply, outcome, own, trial)
+      return { ...this.#observe(reply, outcome, own, trial), swallowed: watch?.faultIn(this.source) }
     } finally {
       await session.release()
       await engine.close()

@@ -36,10 +36,17 @@ export function diagnoseSuccess(evidence: Evidence): readonly Problem[] {
       ),
     ]
 
+  const json = parseObject(stdout)
+  const isLostReason = json?.continue === false && json.reason && !json.stopReason && !json.decision
+  if (isLostReason && !outcome.continue) {
+    const why = '`continue: false` ends the turn, and nobody is shown its `reason`'
+    const fix =
+      'To refuse, write "decision": "block" in its place. To end the turn, put the text in "stopReason".'
+    return [say(evidence, 'answer-unread', why, fix)]
+  }
   const { blocked, decision, updatedInput, updatedOutput } = outcome
   if (blocked || decision || updatedInput || updatedOutput || !outcome.continue || handler.async)
     return problems
-  const json = parseObject(stdout)
   const unheard = (json && unreadJson(evidence, json, row)) ?? unreadWords(evidence, json ? '' : stdout, row)
   if (unheard) return [unheard]
   const isAdvice = /^(?:Pre|Post)ToolUse$/.test(handler.event) && ADDRESSES_THE_MODEL.test(stdout)

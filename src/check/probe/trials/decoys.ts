@@ -52,9 +52,13 @@ export const IN_PLUGIN_FOLDER: Decoy = {
   apply: trial => ({ ...trial, isInPlugin: true }),
 }
 
+export function canAct({ text }: Source): boolean {
+  return CAN_ACT.test(text)
+}
+
 /** The decoys that the source suggests. `model` shows which parts the event has. */
 export function decoysFor(model: Trial, source: Source, spelling: Spelling): Decoy[] {
-  if (!CAN_ACT.test(source.text)) return []
+  if (!canAct(source)) return []
   return [
     ...underOtherNames(model, source, spelling),
     ...(spelling.isFlat ? [] : [...inVariables(model, source, spelling), ...inTheProcess(source)]),

@@ -12,6 +12,8 @@ export interface Trial {
   readonly isArgument?: true
   /** The command runs in the plugin's folder. */
   readonly isInPlugin?: true
+  /** Its interpreter notes each error that is thrown, caught or not. */
+  readonly isWatched?: true
 }
 
 /** The trials for one tool, or for one event that is about no tool. */

@@ -8,6 +8,7 @@ import { opaqueScript, type Script, type Source } from '../script.ts'
 import { faultsIn, importsIn } from './faults.ts'
 import { readsIn } from './input.ts'
 import { answersIn, bannersIn, exitsIn } from './output.ts'
+import { slipsIn, throwsIn } from './slips.ts'
 import type { NodeTree } from './tree.ts'
 
 export function readNode(source: Source): Script {
@@ -33,7 +34,7 @@ export function readNode(source: Source): Script {
   )
   return {
     source,
-    exits: exitsIn(tree),
+    exits: [...exitsIn(tree), ...throwsIn(tree)],
     answers: answersIn(tree),
     banners: bannersIn(tree),
     variables: tree.nodes.flatMap(node => {
@@ -43,7 +44,7 @@ export function readNode(source: Source): Script {
     reads: readsIn(tree),
     argumentAt: argument && tree.at(argument),
     isWhole: importsIn(tree).every(({ isBuiltIn }) => isBuiltIn),
-    faults: [...faultsIn(tree)],
+    faults: [...faultsIn(tree), ...slipsIn(tree)],
   }
 }
 

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path'
 import { type Finding, found } from '../../finding.ts'
 import type { InputRead, Script, Source, VariableUse } from '../script.ts'
 import { answersIn, bannersIn, exitsIn } from './output.ts'
+import { raisesIn, slipsIn } from './slips.ts'
 import { childrenOf, PythonTree, type SyntaxNode } from './tree.ts'
 
 const PARSES_STDIN = /^json\.loads?\(\s*sys\.stdin\b/
@@ -14,14 +15,14 @@ export function readPython(source: Source): Script {
   )
   return {
     source,
-    exits: exitsIn(tree),
+    exits: [...exitsIn(tree), ...raisesIn(tree)],
     answers: answersIn(tree),
     banners: bannersIn(tree),
     variables: variablesIn(tree),
     reads: readsIn(tree),
     argumentAt: argument && tree.at(argument),
     isWhole: !importsOwnCode(tree),
-    faults: printedDictionaries(tree),
+    faults: [...printedDictionaries(tree), ...slipsIn(tree)],
   }
 }
 

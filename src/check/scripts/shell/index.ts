@@ -4,6 +4,7 @@ import { faultsIn } from './faults.ts'
 import { isUnconditional, streamOf } from './flow.ts'
 import { readsIn, variablesIn } from './input.ts'
 import { answersIn, exitsIn, printedBy } from './output.ts'
+import { slipsIn } from './slips.ts'
 import { HOLE, type ShellTree } from './tree.ts'
 
 export function readShell(tree: ShellTree): Script {
@@ -35,6 +36,6 @@ export function readShell(tree: ShellTree): Script {
     reads: readsIn(tree),
     argumentAt: argument && tree.at(argument),
     isWhole: tree.commands('.', 'source', 'eval', 'trap').length === 0,
-    faults: [...faultsIn(tree)],
+    faults: [...faultsIn(tree), ...slipsIn(tree)],
   }
 }

@@ -53,7 +53,7 @@ export function drainsStdin(tree: ShellTree, command: Command): boolean {
 }
 
 /** The last command of `name=$(…)`, if that is the variable's only value. */
-function commandFilling(tree: ShellTree, name: string | undefined): Command | undefined {
+export function commandFilling(tree: ShellTree, name: string | undefined): Command | undefined {
   const value = name === undefined ? undefined : tree.assignmentOf(name)?.value
   const part = value?.type === 'Word' ? onlyPartOf(value) : undefined
   const filler = part?.type === 'CommandExpansion' ? part.script?.commands[0]?.command : undefined
@@ -76,7 +76,7 @@ export function variableIn(node: SyntaxNode | undefined): string | undefined {
 }
 
 /** The fields of the event that a `jq` reads, straight from stdin or from a variable that holds it. */
-function pathsReadBy(tree: ShellTree, command: Command): string[][] {
+export function pathsReadBy(tree: ShellTree, command: Command): string[][] {
   const call = jqCall(tree, command)
   if (!call?.readsStdin) return []
   const pipeline = tree.parentOf(command)
@@ -101,17 +101,21 @@ export function fieldHeldBy(tree: ShellTree, name: string | undefined): string[]
   return isRaw && !jqCall(tree, command)?.filter.includes('|') ? pathsReadBy(tree, command)[0] : undefined
 }
 
-export function readsIn(tree: ShellTree): InputRead[] {
-  const compared = [
+/** The two sides of each test, and the word of a `case` with each of its patterns. */
+export function comparisonsIn(tree: ShellTree): (SyntaxNode | undefined)[][] {
+  return [
     ...tree.all('TestBinary').map(({ left, right }) => [left, right]),
     ...tree.commands('[', 'test').map(({ args }) => [args[0], args[2]]),
     ...tree
       .all('Case')
       .flatMap(({ word, items }) => items.flatMap(({ pattern }) => pattern.map(each => [word, each]))),
   ]
+}
+
+export function readsIn(tree: ShellTree): InputRead[] {
   return [
     ...tree.commands('jq').flatMap(jq => pathsReadBy(tree, jq).map(path => ({ at: tree.at(jq), path }))),
-    ...compared.flatMap(([left, right]) => {
+    ...comparisonsIn(tree).flatMap(([left, right]) => {
       const path = fieldHeldBy(tree, variableIn(left))
       return path && right ? [{ at: tree.at(right), path, equals: tree.expand(right) }] : []
     }),

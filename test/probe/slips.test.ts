@@ -1,0 +1,37 @@
+import { bash, mod, node, python, traps } from '../check/support.ts'
+import { version } from './scripts.ts'
+
+// These mistakes leave a hook quiet whatever is fired at it, so reading has to find them.
+const inMod = body =>
+  mod(`on('tool.call', { tool: 'Bash' }, async ($, e, next) => {\n${body}\nreturn next(e)\n})`)
+const NODE =
+  "import fs from 'node:fs'\nconst { command } = JSON.parse(fs.readFileSync(0, 'utf8')).tool_input\n"
+const PYTHON = 'import json, sys\n'
+const REFUSE = '{ echo No. >&2; exit 2; }'
+
+// biome-ignore format: one row a trap
+const TRAPS = [
+  ['quoted text in a case', 'value-keeps-quotes', bash, `file=$(jq «¦-r» .tool_input.file_path)\ncase "$file" in *.env) ${REFUSE};; esac`],
+  ['quoted text in a test, unless it is searched', 'value-keeps-quotes', bash, `c=$(jq .tool_input.command)\n[[ $c == «¦*»sudo* ]] && ${REFUSE}\nexit 0`],
+  ['quoted text under an anchored grep', 'value-keeps-quotes', bash, `if jq .tool_input.command | grep -q '«^¦»sudo'; then ${REFUSE}; fi`],
+  ['a flag set in a piped loop', 'result-lost', bash, `bad=0\n«cat | ¦»while read -r line; do bad=1; done\nif [ "$bad" = 1 ]; then ${REFUSE}; fi`],
+  ['a here-document on stdin', 'event-never-read', bash, "python3 «- <<¦/dev/fd/3 3<<»'END'\nimport json, sys\njson.load(sys.stdin)\nEND"],
+  ['an exit before the listener runs', 'event-never-read', node, "process.stdin.on('data', () => process.exit(2))\n«process.exit(0)¦»"],
+  ['an exit before an async main ends', 'event-never-read', node, 'async function main() { for await (const _ of process.stdin); }\n«¦await »main()\nprocess.exit(0)'],
+  ['a main that nothing calls', 'event-never-read', python, `${PYTHON}def main():\n    json.load(sys.stdin)\n«¦main()»`],
+  ["main's result dropped", 'exit-swallowed', python, `${PYTHON}def main():\n    return 2\n«main()¦sys.exit(main())»`],
+  ['an async helper with no await', 'promise-not-awaited', node, `${NODE}const isSafe = async text => text === 'ls'\nif (!«¦await »isSafe(command)) process.exit(2)`],
+  ['an async helper with no await, in a mod', 'promise-not-awaited', inMod, "async function isSafe() { return false }\nif (!«¦await »isSafe()) return { deny: 'No.' }"],
+  ['a denial returned from forEach', 'result-lost', inMod, "«['rm'].forEach(word => ¦for (const word of ['rm']) »{ if (e.command === word) return { deny: 'No.' } }«)¦»"],
+  ['a throw to refuse', 'exit-does-not-block', node, `${NODE}if (!command) throw new Error('«That is not allowed.¦The event has no command.»')`],
+  ['a raise to refuse', 'exit-does-not-block', python, `${PYTHON}if not json.load(sys.stdin):\n    raise ValueError("«That is not allowed.¦The event is empty.»")`],
+]
+
+traps(
+  TRAPS.map(([name, code, make, text]) => [
+    name,
+    code,
+    make(version(text, true)),
+    make(version(text, false)),
+  ]),
+)
