@@ -1,5 +1,6 @@
 import { AGENTS, type AgentName } from '../hosts/bridge/agents/index.ts'
 import { configPath, EMPTY_CONFIG, readConfig, writeConfig } from '../hosts/bridge/config.ts'
+import { switchOffTerminals, TERMINALS } from '../hosts/bridge/setup/codex-terminals.ts'
 import { entriesFor, readHooksFile, setEntries } from '../hosts/bridge/setup/hooks-file.ts'
 import { reviewAgent, reviewHooks } from '../hosts/bridge/setup/review.ts'
 import { type BridgeFlags, dataDirOf, namedSources, pathsOf, union } from './bridge/flags.ts'
@@ -26,9 +27,12 @@ export function install(name: AgentName, flags: InstallFlags): Promise<number> {
     readHooksFile(hooksFile())
     const review = await reviewHooks(name, config, dataDir)
     await writeConfig(configPath(dataDir, name), config)
-    const isEdited = await setEntries(hooksFile(), entriesFor(name, dataDir))
+    const isEdited = await setEntries(name, entriesFor(name, dataDir))
 
     say(isEdited ? `Added the bridge to ${hooksFile()}.` : `The bridge is already in ${hooksFile()}.`)
+    // If Codex cannot be asked or cannot save, the review below says so.
+    if (name === 'codex' && (await switchOffTerminals(dataDir).catch(() => false)))
+      say(`Set ${TERMINALS} = false in Codex's config.toml: no hook sees what is typed into a terminal.`)
     printSources(review, config)
     say(isEdited ? `Restart ${title} if it is running. ${CAVEATS[name]}` : CAVEATS[name])
     const obstacles = await reviewAgent(name, dataDir)

@@ -1,7 +1,9 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { messageOf } from '../events/data.ts'
 import { AGENTS, type AgentName } from '../hosts/bridge/agents/index.ts'
 import { bridgesFolder, configPath, EMPTY_CONFIG, readConfig, writeConfig } from '../hosts/bridge/config.ts'
+import { restoreTerminals, TERMINALS } from '../hosts/bridge/setup/codex-terminals.ts'
 import { setEntries } from '../hosts/bridge/setup/hooks-file.ts'
 import { logOf, socketOf } from '../hosts/bridge/wire.ts'
 import { type BridgeFlags, dataDirOf, difference, namedSources, pathsOf } from './bridge/flags.ts'
@@ -27,7 +29,7 @@ export function uninstall(name: AgentName, flags: BridgeFlags): Promise<number> 
 
 async function removeBridge(name: AgentName, dataDir: string): Promise<number> {
   const { title, hooksFile } = AGENTS[name]
-  const isEdited = await setEntries(hooksFile(), new Map())
+  const isEdited = await setEntries(name, new Map())
   rmSync(configPath(dataDir, name), { force: true })
   // The resident process exits when its socket is gone.
   for (const file of [socketOf(name), logOf(name)])
@@ -37,5 +39,14 @@ async function removeBridge(name: AgentName, dataDir: string): Promise<number> {
       ? `Removed the bridge from ${hooksFile()}. Restart ${title} if it is running.`
       : `There is no bridge in ${hooksFile()}.`,
   )
+  if (name === 'codex') await undoCodexSetting(dataDir)
   return 0
+}
+
+async function undoCodexSetting(dataDir: string): Promise<void> {
+  try {
+    if (await restoreTerminals(dataDir)) say(`Removed ${TERMINALS} from Codex's config.toml.`)
+  } catch (error) {
+    say(`Remove ${TERMINALS} from Codex's config.toml yourself. Codex could not: ${messageOf(error)}`)
+  }
 }

@@ -40,6 +40,11 @@ export const HOST_PROBLEMS = {
   'bridge-trust-unknown': {
     severity: 'warning',
     summary: 'Codex could not be asked which hooks it trusts. It silently skips the others.',
-    fix: 'Start Codex, open /hooks and make sure that the hookchain entries are trusted.',
+    fix: 'Make sure that `codex` is on the PATH and starts, and run `hookchain install codex` again.',
+  },
+  'bridge-terminals-on': {
+    severity: 'warning',
+    summary: "Codex raises no event for what the model types into a command's terminal, so no guard judges it.",
+    fix: 'Run `codex features disable unified_exec_tty`.',
   },
 } as const satisfies ProblemKinds

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { commands, makeFolder, makePlugin, prints } from '../../support/project.ts'
@@ -79,4 +79,42 @@ test('a compaction raises its events, and the start hooks give their context aga
   const { cwd, converse } = await setUp(forgetful, [makePlugin('memory', { hooks })], [codex.shell('true')])
   expect((await converse()).heard.at(-1)).toContain('Once more')
   expect(readFileSync(join(cwd, 'events'), 'utf8')).toMatch(/^(before\nafter\n)+$/)
+})
+
+test('no command can be typed into a terminal, past the hooks', async () => {
+  const typeIntoIt = request => {
+    const session_id = Number(/session ID (\d+)/.exec(JSON.stringify(request.input))?.[1] ?? 0)
+    return { tool: 'write_stdin', input: { session_id, chars: 'touch typed\n', yield_time_ms: 2000 } }
+  }
+  const steps = [{ tool: 'exec_command', input: { cmd: 'sh', tty: true, yield_time_ms: 500 } }, typeIntoIt]
+  const { cwd, home, converse, cli } = await setUp(codex, [fileGuard()], steps)
+  expect((await converse()).heard[0]).toContain('TTY execution is disabled')
+  expect(existsSync(join(cwd, 'typed'))).toBe(false)
+  await cli('uninstall')
+  expect(readFileSync(join(home, '.codex/config.toml'), 'utf8')).not.toContain('unified_exec_tty')
+})
+
+test.each([true, false])("a person's own unified_exec_tty = %s stays", async isOn => {
+  const setting = `[features]\nunified_exec_tty = ${isOn}\n`
+  const files = url => ({ '.codex/config.toml': codex.files(url)['.codex/config.toml'] + setting })
+  const { home, cli } = await setUp({ ...codex, files }, [fileGuard()], [])
+  expect((await cli('status')).stdout.includes('[bridge-terminals-on]')).toBe(isOn)
+  await cli('uninstall')
+  expect(readFileSync(join(home, '.codex/config.toml'), 'utf8')).toContain(setting)
+})
+
+test("a person's hooks that come after the bridge's are still trusted after an uninstall", async () => {
+  const { cwd, home, cli, converse } = await setUp(codex, [fileGuard()], [codex.shell('true')], {
+    isApproved: false,
+  })
+  const file = join(home, '.codex/hooks.json')
+  const { hooks } = JSON.parse(readFileSync(file, 'utf8'))
+  hooks.PreToolUse.push(...commands('touch own-group'))
+  hooks.PostToolUse[0].hooks.push({ type: 'command', command: 'touch same-group' })
+  writeFileSync(file, JSON.stringify({ hooks }))
+  await trustHooks(home)
+  await cli('uninstall')
+  await converse()
+  expect(readFileSync(file, 'utf8')).not.toContain('bridge-client')
+  expect(readdirSync(cwd).sort()).toEqual(['own-group', 'same-group'])
 })

@@ -54,6 +54,8 @@ export interface Agent {
   readonly title: string
   readonly tools: ToolTable
   readonly events: Readonly<Record<string, AgentEvent>>
+  /** It remembers which hooks the person trusts by their place in the file, and skips one that has moved. */
+  readonly trustsByPosition?: true
   /** The JSON file whose `hooks` the agent runs in every project. */
   hooksFile(): string
   /** An entry of that file. */

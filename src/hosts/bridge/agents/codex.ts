@@ -18,6 +18,7 @@ const BRIEF_MS = 3000
 export const CODEX: Agent = {
   title: HOSTS.codex.title,
   tools: CODEX_TOOLS,
+  trustsByPosition: true,
   hooksFile: () => resolve(process.env.CODEX_HOME || join(homedir(), '.codex'), 'hooks.json'),
   handler: (command, { guards, timeoutMs = AGENT_TIMEOUT_MS }) => ({
     type: 'command',

@@ -10,7 +10,7 @@ import { readText } from '../../../config/files/text.ts'
 import { type Fields, isFields } from '../../../events/data.ts'
 import { AGENTS, type AgentName } from '../agents/index.ts'
 import { commandFor, isBridgeCommand } from './command.ts'
-import { append, isBlank, type Path, remove, replace } from './json-edits.ts'
+import { append, isBlank, lengthAt, type Path, remove, replace } from './json-edits.ts'
 
 /** By event, a group of one handler. */
 export type Entries = ReadonlyMap<string, Fields & { readonly hooks: readonly [Fields] }>
@@ -46,9 +46,11 @@ export function readHooksFile(file: string): string {
 }
 
 /** Leaves the file with exactly these entries of the bridge's. Resolves to whether that took an edit. */
-export async function setEntries(file: string, entries: Entries): Promise<boolean> {
+export async function setEntries(name: AgentName, entries: Entries): Promise<boolean> {
+  const { hooksFile, trustsByPosition } = AGENTS[name]
+  const file = hooksFile()
   const original = readHooksFile(file)
-  const text = withEntries(original, entries)
+  const text = withEntries(original, entries, trustsByPosition ? vacate : removeHandler)
   if (text !== original) await writeHooksFile(file, text)
   return text !== original
 }
@@ -62,8 +64,8 @@ async function writeHooksFile(file: string, text: string): Promise<void> {
   await writeFileAtomic(target, text)
 }
 
-/** Codex remembers trust by position, so an entry that stays does not move. */
-function withEntries(original: string, entries: Entries): string {
+/** An entry that stays is mended where it is. `takeOut` gets rid of the others. */
+function withEntries(original: string, entries: Entries, takeOut: typeof removeHandler): string {
   const isNew = parseTree(original) === undefined
   if (isNew && entries.size === 0) return original
   let text = isNew ? `${original}${original.trim() && '\n'}{}\n` : original
@@ -76,7 +78,7 @@ function withEntries(original: string, entries: Entries): string {
       kept.add(entry.event)
       if (!isDeepStrictEqual(entry.group.value, wanted)) text = replace(text, entry.path.slice(0, 3), wanted)
     } else {
-      text = removeHandler(text, entry.path)
+      text = takeOut(text, entry.path)
     }
   }
   for (const [event, group] of entries) if (!kept.has(event)) text = addGroup(text, event, group)
@@ -105,6 +107,13 @@ function addGroup(text: string, event: string, group: Fields): string {
   return hooks.at(event).isPresent
     ? append(text, ['hooks', event], group)
     : append(text, ['hooks'], [group], event)
+}
+
+/** Takes a handler out, and leaves a blank in its place if a later one would otherwise move up. */
+function vacate(text: string, path: Path): string {
+  const isLast = (depth: number): boolean => path[depth] === lengthAt(text, path.slice(0, depth)) - 1
+  if (!isLast(4)) return replace(text, path, { type: 'command', command: 'true' })
+  return isLast(2) ? removeHandler(text, path) : remove(text, path)
 }
 
 /** What is left empty goes too: the group, the event, and `hooks` itself. */

@@ -63,6 +63,10 @@ export function isBlank(text: string, path: Path): boolean {
   return /^[[{]\s*[\]}]$/.test(text.slice(offset, offset + length))
 }
 
+export function lengthAt(text: string, path: Path): number {
+  return nodeAt(text, path).children?.length ?? 0
+}
+
 /** Of two equal keys the last counts, as it does for `JSON.parse`. */
 function nodeAt(text: string, path: Path): Node {
   let node = parseTree(text, [], { allowTrailingComma: true })

@@ -9,7 +9,7 @@ import { unraisedHooks } from '../../unraised.ts'
 import { HOOK_NAME } from '../agents/gemini.ts'
 import { AGENTS, type AgentName } from '../agents/index.ts'
 import { type BridgeConfig, engineOptionsOf } from '../config.ts'
-import { codexObstacles } from './codex-trust.ts'
+import { codexObstacles } from './codex-obstacles.ts'
 import { entriesFor, findEntries, readHooksFile } from './hooks-file.ts'
 
 export interface HooksReview {
