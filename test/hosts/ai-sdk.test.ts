@@ -45,7 +45,7 @@ function driver(method) {
     }))
     return send(hooked, [...JSON.parse(stored), { role: 'tool', content }])
   }
-  return { start, send, answer }
+  return { start, send, answer, reply: content => ({ role: 'assistant', content }) }
 }
 
 describe.each(['generate', 'stream'])('%s', method => {

@@ -47,8 +47,9 @@ export function starter(hook) {
 /**
  * `send(hooked, input, signal)` takes a turn and resolves to `{ text, pending }`, the last being the count of
  * questions. `answer(hooked, reply, isApproved)` settles them, through stored text as a server would.
+ * `reply(text)` is an assistant's message in a history.
  */
-export function describeLibrary(name, { start, send, answer }) {
+export function describeLibrary(name, { start, send, answer, reply }) {
   describeHost(name, {
     async run({ plugins, cwd, commands: all }) {
       const { hooked, requests } = await start({
@@ -236,6 +237,25 @@ export function describeLibrary(name, { start, send, answer }) {
         expect(request).toMatch(/From the start.*Use xxx.*Beside it/)
         expect(request).not.toContain('hunter2')
       }
+    })
+
+    test.each([
+      [undefined, /"Pin xxx\.".*"Plain\.".*Now\. Be brief/, /hunter2|secret/],
+      ['trust', /Pin hunter2.*A secret/, /xxx/],
+    ])('with history: %s, a new session gets earlier prompts', async (history, sentOn, keptOut) => {
+      const register = on =>
+        on('prompt.submit', (_$, e, next) =>
+          next({ ...e, text: e.text.includes('hunter2') ? 'Pin xxx.' : `${e.text} Be brief.` }),
+        )
+      const hooks = { UserPromptSubmit: commands('! grep -q "A secret" || exit 2') }
+      const { hooked, sent } = await start({ plugin: { register, hooks }, steps: [], options: { history } })
+      const [pin, secret, plain, now] = ['Pin hunter2.', 'A secret.', 'Plain.', 'Now.'].map(content => ({
+        role: 'user',
+        content,
+      }))
+      await send(hooked, [pin, secret, plain, reply('Noted.'), now])
+      expect(sent(0)).toMatch(sentOn)
+      expect(sent(0)).not.toMatch(keptOut)
     })
 
     test('a dropped prompt never reaches the model', async () => {

@@ -1,6 +1,7 @@
 import {
   Agent,
   applyPatchTool,
+  assistant,
   handoff,
   MCPServerStdio,
   MemorySession,
@@ -51,7 +52,7 @@ function driver(method) {
     for (const item of state.getInterruptions()) state[isApproved ? 'approve' : 'reject'](item, options)
     return send(hooked, state)
   }
-  return { start, send, answer }
+  return { start, send, answer, reply: assistant }
 }
 
 describe.each(['run', 'stream'])('%s', method => describeLibrary('OpenAI Agents', driver(method)))

@@ -10,6 +10,11 @@ export interface AgentOptions<Model> extends SessionOptions {
    * which the call is denied. Default: `sdk`.
    */
   readonly approvals?: 'sdk' | 'host' | undefined
+  /**
+   * What becomes of the earlier prompts in the first history that the session gets. `screen`: the hooks see each
+   * again, and what they drop or remove stays out. `trust`: they go to the model as they are. Default: `screen`.
+   */
+  readonly history?: 'screen' | 'trust' | undefined
   /** Models by the name that a hook asks for, such as `haiku`. Any other name gets the agent's own. */
   readonly models?: Readonly<Record<string, Model>> | undefined
 }

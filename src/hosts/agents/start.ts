@@ -17,10 +17,18 @@ export interface Offer {
 /** Starts a session that has the agent's model and tools beneath it, unless the options give others. */
 export function startAgentSession(
   engine: Engine,
-  { toolTable = {}, approvals = 'sdk', models: _models, ...options }: AgentOptions<unknown>,
+  {
+    toolTable = {},
+    approvals = 'sdk',
+    history = 'screen',
+    models: _models,
+    ...options
+  }: AgentOptions<unknown>,
   { model, tools }: { readonly model: Model; readonly tools: readonly ToolInfo[] },
 ): Promise<Session> {
   if (approvals !== 'sdk' && approvals !== 'host') throw new TypeError("`approvals` must be 'sdk' or 'host'.")
+  if (history !== 'screen' && history !== 'trust')
+    throw new TypeError("`history` must be 'screen' or 'trust'.")
   return engine.startSession({
     ...options,
     host: { model, ...options.host, tools: toHookTools(tools, toolTable) },

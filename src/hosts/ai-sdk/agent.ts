@@ -103,7 +103,7 @@ async function startConversation(
     session,
     options,
     calls: new Calls(session, toolTable),
-    prompts: new Prompts(session, 'text'),
+    prompts: new Prompts(session, 'text', options),
     context: [],
     steps: 0,
     offer: () => offerOf(session, tools, toolTable),

@@ -133,7 +133,7 @@ async function startConversation(
     options,
     runner,
     calls: new Calls(session, { ...toolTable, ...LOCAL_TOOLS }),
-    prompts: new Prompts(session, 'input_text'),
+    prompts: new Prompts(session, 'input_text', options),
     context: [],
     signal: undefined,
     offer: () => offerOf(session, tools, toolTable),
