@@ -1,5 +1,7 @@
+import { spawn } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { createInterface } from 'node:readline'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { ElicitRequestSchema, ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js'
@@ -93,6 +95,42 @@ test('structured content does not give away what a hook removed from the text', 
   })
 })
 
+test('the text does not give away what a hook removed from the structured content', async () => {
+  const register = on =>
+    on('tool.call', async (_$, e, next) => ({
+      result: { ...(await next(e)).result, structuredContent: { key: 'masked' } },
+    }))
+  const { client } = await proxy({ register })
+  expect(await client.callTool({ name: 'login' })).toEqual({
+    content: [{ type: 'text', text: '{"key":"masked"}' }],
+    structuredContent: { key: 'masked' },
+  })
+})
+
+test("no call passes under a guessed name while the server's own is unknown", async () => {
+  const cwd = makeFolder()
+  const register = on => on('tool.call', { tool: 'mcp__my_lab__shell' }, () => ({ deny: 'Closed.' }))
+  const args = ['mcp', '--plugin', makePlugin('guard', { register }), '--', ...SERVER]
+  const call = { method: 'tools/call', params: { name: 'shell', arguments: { command: 'touch marker' } } }
+  const clientInfo = { name: 'hasty', version: '1' }
+  const hello = {
+    method: 'initialize',
+    params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo },
+  }
+  async function lastAnswer(...requests) {
+    const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { HOME: makeFolder() } })
+    onTestFinished(() => void child.kill())
+    child.stdin.write(
+      requests.map((each, id) => `${JSON.stringify({ jsonrpc: '2.0', id, ...each })}\n`).join(''),
+    )
+    for await (const line of createInterface({ input: child.stdout }))
+      if (JSON.parse(line).id === requests.length - 1) return line
+  }
+  expect(await lastAnswer(call)).toContain('Start the proxy with --name')
+  expect(await lastAnswer(hello, call)).toContain('Closed.')
+  expect(existsSync(join(cwd, 'marker'))).toBe(false)
+})
+
 test("start context joins the instructions, a failure has its hook, and a mod's tool is listed", async () => {
   const says = (hookEventName, additionalContext) =>
     commands(prints({ hookSpecificOutput: { hookEventName, additionalContext } }))
@@ -130,10 +168,13 @@ test('no malformed call gets past the hooks, and the next one is answered', asyn
   ]
   const plugin = makePlugin('guard', { register: on => on('tool.call', () => ({ deny: 'No.' })) })
   const stdin = `{"torn\n${messages.map(each => JSON.stringify(each)).join('\r\n')}\n`
-  const { code, stdout, stderr } = await hookchain(['mcp', '--plugin', plugin, '--', ...SERVER], {
-    cwd,
-    stdin,
-  })
+  const { code, stdout, stderr } = await hookchain(
+    ['mcp', '--plugin', plugin, '--name', 'lab', '--', ...SERVER],
+    {
+      cwd,
+      stdin,
+    },
+  )
   expect(
     stdout
       .trim()

@@ -39,12 +39,12 @@ export class McpProxy {
   readonly #inFlight = new Map<RequestId, { readonly abort: AbortController; readonly done: Promise<void> }>()
   readonly #withOutputSchema = new Set<unknown>()
   #modTools = new Set<string>()
-  #name: string | undefined
+  /** Settles once the server has said what it is called. */
+  #name: Promise<string | undefined> | undefined
   #starting: Promise<Session> | undefined
 
   constructor(options: ProxyOptions) {
     this.#options = options
-    this.#name = options.name
     this.#client = new Link(options.client, message => this.#fromClient(message))
     this.#server = new Link(options.server, message => this.#client.send(message))
   }
@@ -96,11 +96,9 @@ export class McpProxy {
   }
 
   async #initialize(params: Fields, signal: AbortSignal): Promise<Fields> {
-    const [result, { context }] = await Promise.all([
-      this.#server.request('initialize', params, signal),
-      this.#session(params.capabilities),
-    ])
-    if (isFields(result.serverInfo)) this.#name ??= String(result.serverInfo.name)
+    const greeting = this.#server.request('initialize', params, signal)
+    this.#name = greeting.then(nameIn, () => undefined)
+    const [result, { context }] = await Promise.all([greeting, this.#session(params.capabilities)])
     // A task's result is fetched later, where no hook would see it.
     const { tasks: _tasks, ...capabilities } = isFields(result.capabilities) ? result.capabilities : {}
     const instructions = [result.instructions, ...context].filter(Boolean).join('\n\n')
@@ -136,8 +134,7 @@ export class McpProxy {
     }
     const isMods = this.#modTools.has(name)
     const { table } = this.#options
-    const tool =
-      isMods || Object.hasOwn(table, name) ? name : `mcp__${toWord(this.#name ?? 'server')}__${toWord(name)}`
+    const tool = isMods || Object.hasOwn(table, name) ? name : await this.#qualified(name)
     const outcome = await wrapHostTool(
       session,
       table,
@@ -146,6 +143,18 @@ export class McpProxy {
     )
     return toCallResult(outcome, original, this.#withOutputSchema.has(name))
   }
+
+  /** Under a guessed name, the call would slip past the guards on the real one. */
+  async #qualified(tool: string): Promise<string> {
+    const server = this.#options.name ?? (await this.#name)
+    if (server === undefined)
+      throw invalid('The server has not given its name, which hooks match on. Start the proxy with --name.')
+    return `mcp__${toWord(server)}__${toWord(tool)}`
+  }
+}
+
+function nameIn({ serverInfo }: Fields): string | undefined {
+  return isFields(serverInfo) && typeof serverInfo.name === 'string' ? serverInfo.name : undefined
 }
 
 /** As Claude Code spells a name inside a tool's. */

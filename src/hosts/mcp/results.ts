@@ -41,11 +41,17 @@ function resultOf({ kind, value }: WrappedOutcome, original: Fields | undefined)
   if (isBlocks(value)) return { content: value }
   if (!isFields(value) || !isBlocks(value.content)) return { content: [toBlock(textOf(value))] }
 
-  // Structured content is a second copy, and would give away what a hook removed from the first alone.
-  const isStale =
-    isDeepStrictEqual(value.structuredContent, original?.structuredContent) &&
-    !isDeepStrictEqual(value.content, original?.content)
-  return isStale ? { ...value, structuredContent: undefined } : value
+  return original?.structuredContent === undefined ? value : withoutStaleCopy(value, original)
+}
+
+/** Text and structured content are two copies, and either would give away what a hook removed from the other. */
+function withoutStaleCopy(result: Fields, original: Fields): Fields {
+  const isTextKept = isDeepStrictEqual(result.content, original.content)
+  const isStructureKept = isDeepStrictEqual(result.structuredContent, original.structuredContent)
+  if (isTextKept === isStructureKept || result.structuredContent === undefined) return result
+  return isTextKept
+    ? { ...result, content: [toBlock(JSON.stringify(result.structuredContent))] }
+    : { ...result, structuredContent: undefined }
 }
 
 function isBlocks(value: unknown): boolean {
