@@ -54,6 +54,16 @@ test.each([
   'curl -H "X-Api-Key: SECRET"',
   'Cookie: theme=dark; session=SECRET',
   'login --password SECRET',
+  'DB_PASS=SECRET npm start',
+  'STRIPE_KEY="SECRET" npm start',
+  'curl -s -u me:SECRET https://example.com',
+  'curl "https://example.com/a?sv=1&sig=SECRET"',
+  'curl https://hooks.slack.com/services/T1/B2/SECRET',
+  'git clone https://SECRET@example.com/a.git',
+  'mysql -u root -pSECRET shop',
+  'sshpass -p SECRET ssh example.com',
+  'docker login -u me -p SECRET',
+  'aws configure set aws_secret_access_key SECRET',
   'postgres://me:SECRET@localhost/db',
   '{"clientSecret": "two words SECRET"}',
   'AWS_SECRET_ACCESS_KEY = SECRET',
@@ -70,5 +80,7 @@ test('leaves ordinary text alone, and quotes in place', () => {
   const text =
     'git@example.com:a/b.git http://localhost:80/a@b max_tokens: 5 task-0123456789abcdef012345 token === a'
   expect(redact(text)).toBe(text)
+  const commands = 'PWD=/a mkdir -p b; docker run -u 1:1 -p 80:80 c; mysql -p shop; git push -u origin'
+  expect(redact(commands)).toBe(commands)
   expect(redact('{"password":"a\\"b","user":"c"}')).toBe('{"password":"[REDACTED]","user":"c"}')
 })
