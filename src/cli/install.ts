@@ -1,5 +1,11 @@
 import { AGENTS, type AgentName } from '../hosts/bridge/agents/index.ts'
-import { configPath, EMPTY_CONFIG, readConfig, writeConfig } from '../hosts/bridge/config.ts'
+import {
+  type BridgeConfig,
+  configPath,
+  EMPTY_CONFIG,
+  readConfig,
+  updateConfig,
+} from '../hosts/bridge/config.ts'
 import { switchOffTerminals, TERMINALS } from '../hosts/bridge/setup/codex-terminals.ts'
 import { entriesFor, readHooksFile, setEntries } from '../hosts/bridge/setup/hooks-file.ts'
 import { reviewAgent, reviewHooks } from '../hosts/bridge/setup/review.ts'
@@ -18,15 +24,13 @@ export function install(name: AgentName, flags: InstallFlags): Promise<number> {
     if (flags.ask && name === 'codex') throw new Error('Codex does not let a hook ask. Leave out --ask.')
     const { title, hooksFile } = AGENTS[name]
     const dataDir = dataDirOf(flags)
-    const earlier = readConfig(configPath(dataDir, name)) ?? EMPTY_CONFIG
-    const { failClosed = earlier.failClosed, ask = earlier.ask } = flags
-    const config = { ...earlier, ...union(earlier, namedSources(flags)), failClosed, ask }
+    const config = withFlags(readConfig(configPath(dataDir, name)) ?? EMPTY_CONFIG, flags)
     if (pathsOf(config).length === 0) throw new Error('Name the hooks to run, with --plugin or --settings.')
 
     // Whatever can be wrong shows before anything is written.
     readHooksFile(hooksFile())
     const review = await reviewHooks(name, config, dataDir)
-    await writeConfig(configPath(dataDir, name), config)
+    await updateConfig(configPath(dataDir, name), latest => withFlags(latest, flags))
     const isEdited = await setEntries(name, entriesFor(name, dataDir))
 
     say(isEdited ? `Added the bridge to ${hooksFile()}.` : `The bridge is already in ${hooksFile()}.`)
@@ -40,4 +44,9 @@ export function install(name: AgentName, flags: InstallFlags): Promise<number> {
     // Trust is the person's to give, so it is the next step and no failure.
     return obstacles.some(({ severity, code }) => severity === 'error' && code !== 'bridge-untrusted') ? 1 : 0
   })
+}
+
+function withFlags(earlier: BridgeConfig, flags: InstallFlags): BridgeConfig {
+  const { failClosed = earlier.failClosed, ask = earlier.ask } = flags
+  return { ...earlier, ...union(earlier, namedSources(flags)), failClosed, ask }
 }

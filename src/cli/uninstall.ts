@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '../events/data.ts'
 import { AGENTS, type AgentName } from '../hosts/bridge/agents/index.ts'
-import { bridgesFolder, configPath, EMPTY_CONFIG, readConfig, writeConfig } from '../hosts/bridge/config.ts'
+import { bridgesFolder, configPath, EMPTY_CONFIG, readConfig, updateConfig } from '../hosts/bridge/config.ts'
 import { restoreTerminals, TERMINALS } from '../hosts/bridge/setup/codex-terminals.ts'
 import { setEntries } from '../hosts/bridge/setup/hooks-file.ts'
 import { logOf, socketOf } from '../hosts/bridge/wire.ts'
@@ -19,9 +19,8 @@ export function uninstall(name: AgentName, flags: BridgeFlags): Promise<number> 
     const config = readConfig(configPath(dataDir, name)) ?? EMPTY_CONFIG
     const [unknown] = pathsOf(difference(named, config))
     if (unknown) throw new Error(`${unknown} is not installed. \`hookchain status ${name}\` lists what is.`)
-    const rest = difference(config, named)
-    if (pathsOf(rest).length === 0) return removeBridge(name, dataDir)
-    await writeConfig(configPath(dataDir, name), { ...config, ...rest })
+    if (pathsOf(difference(config, named)).length === 0) return removeBridge(name, dataDir)
+    await updateConfig(configPath(dataDir, name), latest => ({ ...latest, ...difference(latest, named) }))
     for (const path of pathsOf(named)) say(`Removed ${path} from the bridge to ${AGENTS[name].title}.`)
     return 0
   })

@@ -10,7 +10,8 @@ import { formatProblem } from '../terminal/problem.ts'
 
 /** What the person must know, and no file can show. */
 export const CAVEATS: Readonly<Record<AgentName, string>> = {
-  codex: 'Codex reads files through its shell, so a guard on Read sees only images. What a slow command prints before Codex stops waiting for it reaches the model unseen by hooks.',
+  codex:
+    'Codex reads files through its shell, so a guard on Read sees only images. What a slow command prints before Codex stops waiting for it reaches the model unseen by hooks.',
   gemini: 'Gemini CLI runs no hooks in a folder that you have not trusted.',
 }
 

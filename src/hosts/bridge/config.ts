@@ -1,11 +1,11 @@
 // Which hooks a bridge loads. `install` writes the file, and a person may edit it.
-import { mkdirSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import * as v from 'valibot'
 import { Findings, Reader } from '../../config/files/reader.ts'
 import { flag, number, objectOf, texts } from '../../config/files/shape.ts'
 import type { EngineOptions } from '../../session/options.ts'
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../system/private-files.ts'
+import { withLock } from '../../system/lock.ts'
+import { PRIVATE_FILE } from '../../system/private-files.ts'
 
 const VERSION = 1
 
@@ -53,10 +53,16 @@ export function readConfig(file: string): BridgeConfig | undefined {
   }
 }
 
-export async function writeConfig(file: string, config: BridgeConfig): Promise<void> {
+/** It holds a lock, so that of two installs at once neither drops the other's guard. */
+export async function updateConfig(
+  file: string,
+  change: (config: BridgeConfig) => BridgeConfig,
+): Promise<void> {
   const { default: writeFileAtomic } = await import('write-file-atomic')
-  mkdirSync(dirname(file), PRIVATE_FOLDER)
-  await writeFileAtomic(file, `${JSON.stringify(config, null, 2)}\n`, { mode: PRIVATE_FILE })
+  await withLock(`${file}.lock`, () => {
+    const config = change(readConfig(file) ?? EMPTY_CONFIG)
+    return writeFileAtomic(file, `${JSON.stringify(config, null, 2)}\n`, { mode: PRIVATE_FILE })
+  })
 }
 
 export function engineOptionsOf({

@@ -169,6 +169,14 @@ describe('what is installed', () => {
     expect([existsSync(config), JSON.parse(read(file))]).toEqual([false, {}])
   })
 
+  test('loses nothing to installs that run at once', async () => {
+    const { cli, config } = makeHome('gemini')
+    const plugins = ['a', 'b', 'c', 'd'].map(guard)
+    await Promise.all(plugins.map(plugin => cli('install', '--plugin', plugin)))
+    expect(JSON.parse(read(config)).plugins.sort()).toEqual(plugins.sort())
+    expect((await cli('status')).code).toBe(0)
+  })
+
   test('must load, or nothing is written', async () => {
     const { cli, file, config } = makeHome('codex')
     const broken = makePlugin('broken', { register: 'export const register = (' })
