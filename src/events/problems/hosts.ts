@@ -44,7 +44,8 @@ export const HOST_PROBLEMS = {
   },
   'bridge-terminals-on': {
     severity: 'warning',
-    summary: "Codex raises no event for what the model types into a command's terminal, so no guard judges it.",
+    summary:
+      "Codex raises no event for what the model types into a command's terminal, so no guard judges it.",
     fix: 'Run `codex features disable unified_exec_tty`.',
   },
 } as const satisfies ProblemKinds

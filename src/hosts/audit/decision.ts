@@ -1,7 +1,7 @@
 import { isFields } from '../../events/data.ts'
 import type { DispatchRecord, Step } from '../../events/record.ts'
 import { verdictOf } from '../../events/verdict.ts'
-import type { AuditStep, Decision } from './format.ts'
+import { type AuditStep, type Decision, NO_RESULT } from './format.ts'
 import { maskText, maskValue } from './mask.ts'
 
 const REWRITE = 'input.'
@@ -37,6 +37,7 @@ export function toDecision(record: DispatchRecord): Decision {
 function judge(record: DispatchRecord): Pick<Decision, 'decision' | 'reason'> {
   if (record.error !== undefined) return { decision: 'failed', reason: record.error }
   const { isRefusal, reason, title } = verdictOf(record)
+  if (reason === NO_RESULT) return { decision: 'unfinished', reason }
   if (isRefusal) return { decision: 'refused', reason: reason || title }
   for (const decision of ['answered', 'changed'] as const) {
     const step = record.steps.find(({ outcome }) => outcome === decision)

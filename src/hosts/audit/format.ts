@@ -4,6 +4,9 @@ import type { HookInfo } from '../../session/types.ts'
 
 export const VERSION = 1
 
+/** Why a bridge gave up on a call that the hooks let through. The log must not call that a refusal. */
+export const NO_RESULT = 'The turn ended without a result for this call, which may or may not have run.'
+
 interface Line {
   readonly version: typeof VERSION
   /** ISO 8601, in UTC. */
@@ -21,7 +24,7 @@ export interface AuditStep extends Omit<Step, 'changes' | 'depth'> {
 export interface Decision {
   readonly session: string
   readonly event: string
-  readonly decision: 'passed' | 'changed' | 'answered' | 'refused' | 'failed'
+  readonly decision: 'passed' | 'changed' | 'answered' | 'refused' | 'failed' | 'unfinished'
   readonly reason?: string | undefined
   readonly ms: number
   readonly input: unknown

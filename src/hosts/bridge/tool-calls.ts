@@ -1,4 +1,5 @@
 import type { Session } from '../../session/types.ts'
+import { NO_RESULT } from '../audit/format.ts'
 import { beginHostTool, type HeldHostTool, type HostCall, type HostOutcome, refusal } from '../tools/hold.ts'
 import type { Agent } from './agents/agent.ts'
 
@@ -72,13 +73,11 @@ export class ToolCalls {
     }
   }
 
-  /** Releases one agent's chains. No after event follows a call that failed early or was not approved. */
+  /** Releases one agent's chains. No after event follows a call that failed early, was not approved or still runs. */
   async cancelAll(agentId: string | undefined): Promise<void> {
     const own = [...this.#waiting].filter(({ call }) => call.agentId === agentId)
     for (const waiting of own) this.#waiting.delete(waiting)
-    await Promise.allSettled(
-      own.map(({ held }) => held.cancel('The turn ended without a result for this call.')),
-    )
+    await Promise.allSettled(own.map(({ held }) => held.cancel(NO_RESULT)))
   }
 
   /** A new prompt lifts an earlier stop. */

@@ -94,11 +94,11 @@ export const PI_TOOLS: ToolTable = {
   find: { tool: 'Glob', resolvePath: piPath },
 }
 
-/** Gemini CLI fetches `url`, or else every address among the words of `prompt`. */
+/** A setting of Gemini CLI's decides whether it fetches `url` or the addresses in `prompt`, so all are judged. */
 function fetchesIn({ url, prompt = '' }: Fields): Call[] {
   const words = String(prompt).split(/\s+/)
-  const urls = url === undefined ? words.filter(word => word.includes('://')) : [url]
-  return urls.map(each => ({ tool: 'WebFetch', input: { url: each, prompt } }))
+  const urls = new Set([...listOf(url), ...words.filter(word => word.includes('://'))])
+  return [...urls].map(each => ({ tool: 'WebFetch', input: { url: each, prompt } }))
 }
 
 function listOf(value: unknown): readonly unknown[] {

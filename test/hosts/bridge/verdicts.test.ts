@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { hookchain } from '../../support/cli.ts'
 import { commands, makePlugin, prints } from '../../support/project.ts'
 import { bash, denialIn, installBridge } from './support.ts'
 
@@ -22,6 +23,11 @@ describe('in Codex', () => {
       'an ask',
       { permissionDecision: 'ask', permissionDecisionReason: 'Sure?' },
       /does not let a hook ask.*Sure\?/,
+    ],
+    [
+      'an ask with an empty reason',
+      { permissionDecision: 'ask', permissionDecisionReason: '' },
+      /needs approval/,
     ],
     ['a deferral', { permissionDecision: 'defer' }, /cannot resume a call/],
     ['a rewrite that it would ignore', { updatedInput: { command: 'ls', timeout: 5 } }, /cannot carry out/],
@@ -56,7 +62,7 @@ describe('in Codex', () => {
   })
 
   test('chains that got no result are released at the end of the turn', async () => {
-    const { fire } = await withMod('codex', on =>
+    const { fire, home } = await withMod('codex', on =>
       on('tool.call', async ($, e, next) => {
         const outcome = await next(e)
         $.ui.log(outcome.text)
@@ -65,8 +71,10 @@ describe('in Codex', () => {
     )
     await fire('PreToolUse', bash('ls'))
     expect((await fire('Stop')).output).toEqual({
-      systemMessage: 'guard: The turn ended without a result for this call.',
+      systemMessage: 'guard: The turn ended without a result for this call, which may or may not have run.',
     })
+    const { stdout } = await hookchain(['log', '--json'], { env: { HOME: home } })
+    expect(JSON.parse(stdout).decision).toBe('unfinished')
   })
 
   test('a stop refuses every call until the next prompt', async () => {
@@ -170,6 +178,12 @@ describe('in Gemini CLI', () => {
       systemMessage: 'Sure?',
       hookSpecificOutput: { hookEventName: 'BeforeTool', tool_input: { command: 'pwd' } },
     })
+  })
+
+  test('a `url` does not hide the addresses in the prompt, which Gemini CLI fetches in its place', async () => {
+    const { fire } = await withMod('gemini', on => on('tool.call', { url: /bad/ }, () => ({ deny: 'No.' })))
+    const tool_input = { url: 'https://good.test', prompt: 'Read https://bad.test' }
+    expect((await fire('BeforeTool', { tool_name: 'web_fetch', tool_input })).output.decision).toBe('deny')
   })
 
   test("an MCP tool has Claude Code's name, and its parts can be redacted", async () => {

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { commands, makeFolder, makePlugin, prints } from '../../support/project.ts'
@@ -74,4 +74,25 @@ test('a command or a tool that fails raises PostToolUseFailure', async () => {
   ]
   const { heard } = await (await setUp(gemini, [plugin], steps)).converse()
   expect(heard.map(text => text.split('It went wrong').length - 1)).toEqual([0, 1, 2])
+})
+
+test('a long rewrite keeps every character', async () => {
+  const register = on => on('tool.call', (_$, e, next) => next({ ...e, content: '€😀'.repeat(100_000) }))
+  const steps = [{ tool: 'write_file', input: { file_path: 'a.txt', content: 'draft' } }]
+  const { cwd, converse } = await setUp(gemini, [makePlugin('long', { register })], steps)
+  await converse()
+  expect(readFileSync(join(cwd, 'a.txt'), 'utf8') === '€😀'.repeat(100_000)).toBe(true)
+})
+
+test("a subagent's calls are judged too", async () => {
+  const steps = [
+    { tool: 'invoke_agent', input: { agent_name: 'generalist', prompt: 'Write it.' } },
+    { tool: 'write_file', input: { file_path: 'secret.txt', content: 'draft' } },
+    { tool: 'complete_task', input: { result: { response: 'I could not.' } } },
+  ]
+  const { cwd, converse } = await setUp(gemini, [fileGuard()], steps)
+  const { heard } = await converse()
+  expect(heard[1]).toContain('Hands off')
+  expect(heard[2]).toContain('Termination Reason: GOAL')
+  expect(readdirSync(cwd)).toEqual([])
 })

@@ -74,7 +74,7 @@ export class Service {
     conversation.mention(this.#unshown.splice(0))
     const systemMessage = [output.systemMessage ?? [], conversation.takeMessages()].flat().join('\n')
     const whole = { ...output, ...(systemMessage && { systemMessage }) }
-    return Object.keys(whole).length > 0 ? JSON.stringify(whole) : ''
+    return Object.keys(whole).length > 0 ? toAsciiJson(whole) : ''
   }
 
   /** Ends the conversations that have been quiet for too long, and tells whether nothing is left to wait for. */
@@ -114,4 +114,10 @@ export class Service {
     this.#entries.delete(id)
     await Promise.allSettled([ready?.then(conversation => conversation.end(reason))])
   }
+}
+
+/** Gemini CLI decodes a hook's output chunk by chunk, which garbles a character that two chunks share. */
+function toAsciiJson(value: unknown): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
+  return JSON.stringify(value).replace(/[\u0080-\uffff]/g, escaped)
 }

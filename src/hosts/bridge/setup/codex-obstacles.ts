@@ -8,7 +8,9 @@ import { terminalsSetting } from './codex-terminals.ts'
 import { isBridgeCommand } from './command.ts'
 
 const HOOK = v.object({ command: v.nullish(v.string()), enabled: v.boolean(), trustStatus: v.string() })
-const LISTING = v.object({ data: v.tuple([v.object({ hooks: v.array(HOOK), warnings: v.array(v.string()) })]) })
+const LISTING = v.object({
+  data: v.tuple([v.object({ hooks: v.array(HOOK), warnings: v.array(v.string()) })]),
+})
 
 /** What keeps Codex from running the bridge's `count` hooks, or lets a command past them. */
 export async function codexObstacles(site: Site, count: number): Promise<Problem[]> {
