@@ -48,15 +48,15 @@ export async function setUp(
   agent,
   plugins,
   steps,
-  { cwd = makeFolder(), home = makeFolder(), isApproved = true } = {},
+  { cwd = makeFolder(), home = makeFolder(), isApproved = true, flags = [] } = {},
 ) {
   const { url, requests } = await startScriptedModel(steps)
   writeFiles(home, agent.files(url))
   const bridges = join(home, '.local/share/hookchain/bridges')
   onTestFinished(() => rmSync(bridges, { recursive: true, force: true }))
-  const cli = (command, ...flags) => hookchain([command, agent.name, ...flags], { env: environment(home) })
+  const cli = (command, ...args) => hookchain([command, agent.name, ...args], { cwd, env: environment(home) })
 
-  const installed = await cli('install', ...plugins.flatMap(plugin => ['--plugin', plugin]))
+  const installed = await cli('install', ...plugins.flatMap(plugin => ['--plugin', plugin]), ...flags)
   expect(installed).toMatchObject({ code: 0, stderr: '' })
   if (isApproved) await agent.approve?.(home)
 

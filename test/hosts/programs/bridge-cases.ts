@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { describe, expect, test, vi } from 'vitest'
 import { commands, makeFolder, makePlugin, prints } from '../../support/project.ts'
+import { exampleOn, makeProject } from '../examples.ts'
 import { setUp } from './agents.ts'
 
 const EXAMPLE = fileURLToPath(new URL('../../../examples/no-rm-rf', import.meta.url))
@@ -16,9 +17,12 @@ export function describeBridge(agent) {
 
   describe(`the bridge to ${agent.name}`, () => {
     test("the manual's example", async () => {
-      const cwd = makeFolder({ 'build/kept': '' })
-      const { converse, cli } = await setUp(agent, [EXAMPLE], [shell('rm -rf build')], { cwd })
-      expect((await cli('status')).code).toBe(0)
+      const page = `hosts/${agent.name}.md`
+      const [install, status] = exampleOn(page, 'sh').split('\n')
+      const flags = install.replace(`hookchain install ${agent.name} `, '').split(' ')
+      const cwd = makeProject({ 'build/kept': '' })
+      const { converse, cli } = await setUp(agent, [], [shell('rm -rf build')], { cwd, flags })
+      expect([status, (await cli('status')).code]).toEqual([`hookchain status ${agent.name}`, 0])
       expect((await converse()).heard[0]).toContain('No rm -rf here')
       expect(existsSync(join(cwd, 'build/kept'))).toBe(true)
     })
