@@ -11,7 +11,7 @@ import type {
 } from './types.ts'
 
 /** The names in settings of Claude Code's built-in guard, whose rules the engine applies itself. */
-export const GUARD_IDS: readonly string[] = ['sec-default@builtin', 'cc-plugin-sec-default@builtin']
+const GUARD_IDS: readonly string[] = ['sec-default@builtin', 'cc-plugin-sec-default@builtin']
 
 export function readSwitches(layers: readonly Layer[], isSafeMode: boolean): Switches {
   const managed = managedOf(layers)

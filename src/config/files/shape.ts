@@ -31,7 +31,7 @@ export function objectOf<const Entries extends v.ObjectEntries>(
   )
 }
 
-export function quoted(names: readonly string[]): string {
+function quoted(names: readonly string[]): string {
   return names.map(name => JSON.stringify(name)).join(', ')
 }
 

@@ -43,7 +43,7 @@ function completion([input]: readonly unknown[]): Fields {
   }
 }
 
-export const NO_USAGE = {
+const NO_USAGE = {
   input_tokens: 0,
   output_tokens: 0,
   cache_read_input_tokens: 0,

@@ -2,7 +2,7 @@ import type { StaticExportEntry, StaticImportEntry } from 'oxc-parser'
 import { positionOf, type SourceFile } from './graph.ts'
 import type { Refusals } from './refusals.ts'
 
-export const BUILT_IN_EXPORTS: Readonly<Record<string, readonly string[]>> = {
+const BUILT_IN_EXPORTS: Readonly<Record<string, readonly string[]>> = {
   'claude-code': ['atom', 'derive', 'memberOf', 'read', 'update'],
   'claude-code/testing': ['describe', 'expect', 'mock', 'test', 'tier'],
 }

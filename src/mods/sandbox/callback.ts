@@ -12,7 +12,7 @@ import type { Codec } from './service.ts'
 export type HookFunction = ($: object, e: unknown, next: unknown) => unknown
 
 /** Results cross as plain data. One that a hook passes on unchanged is not copied back. */
-export const PLAIN_CODEC: Codec = {
+const PLAIN_CODEC: Codec = {
   import: (data, { realm }) => realm.import(data),
   export(value, _instance, turn) {
     const beneath = turn.visit.lastCall?.result.value

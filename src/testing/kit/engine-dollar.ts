@@ -34,11 +34,7 @@ export function engineDollar(test: TestCase): object {
  * A promise, in the test's context, for what `work` gives once the plugins are loaded.
  * It waits for all that `work` set off, so that a test need not guess how many steps a notice takes.
  */
-export function act(
-  test: TestCase,
-  work: () => unknown,
-  convert?: (value: unknown) => unknown,
-): Promise<unknown> {
+function act(test: TestCase, work: () => unknown, convert?: (value: unknown) => unknown): Promise<unknown> {
   const { realm } = test.file
   test.closeRegistration()
   const begin = (): Future => {

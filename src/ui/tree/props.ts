@@ -56,7 +56,7 @@ const links: Rule = {
   wanted: 'a list of at most 256 addresses',
 }
 
-export function isJson(value: unknown, depth = 0): boolean {
+function isJson(value: unknown, depth = 0): boolean {
   if (typeof value !== 'object') return Number.isFinite(value) || ['string', 'boolean'].includes(typeof value)
   if (value === null) return true
   const inner = Array.isArray(value) ? [...value] : Object.values(value)
