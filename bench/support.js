@@ -32,6 +32,28 @@ export function modFolder(name, source, files = {}) {
   })
 }
 
+export const many = (count, entry) => Object.fromEntries(Array.from({ length: count }, (_, at) => entry(at)))
+
+const libraryFile = at =>
+  Array.from(
+    { length: 12 },
+    (
+      _,
+      part,
+    ) => `export function step${part}(items: readonly { id: number; name: string }[], limit = ${at}): string[] {
+  const kept = items.filter(item => item.id % ${part + 2} === 0 && item.id < limit)
+  return kept.map(({ id, name }) => \`\${name}:\${id + ${part}}\`)
+}
+`,
+  ).join('\n')
+
+/** A `modFolder` whose module imports 200 files. */
+export function largeMod(name, source, files = {}) {
+  const library = many(200, at => [`hooks/lib/f${at}.ts`, libraryFile(at)])
+  const imports = Object.keys(library).map((_, at) => `export * as f${at} from './lib/f${at}'`)
+  return modFolder(name, [...imports, source].join('\n'), { ...library, ...files })
+}
+
 /** What both sides run in: a throwaway HOME, so no account or key is found. */
 export const ENV = { PATH: process.env.PATH, HOME: folder(), CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' }
 export const HOOKCHAIN = [process.execPath, fileURLToPath(new URL('../dist/cli.cjs', import.meta.url))]

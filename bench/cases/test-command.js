@@ -1,4 +1,4 @@
-import { HOOKCHAIN, modFolder, raceCommands } from '../support.js'
+import { HOOKCHAIN, largeMod, many, modFolder, raceCommands } from '../support.js'
 
 const GUARD = "on('tool.call', { command: /rm -rf/ }, () => ({ deny: 'No.' }))"
 
@@ -10,27 +10,9 @@ test('${name}', async ($, on) => {
 })
 `
 
-const libraryFile = at =>
-  Array.from(
-    { length: 12 },
-    (
-      _,
-      part,
-    ) => `export function step${part}(items: readonly { id: number; name: string }[], limit = ${at}): string[] {
-  const kept = items.filter(item => item.id % ${part + 2} === 0 && item.id < limit)
-  return kept.map(({ id, name }) => \`\${name}:\${id + ${part}}\`)
-}
-`,
-  ).join('\n')
-
-const many = (count, entry) => Object.fromEntries(Array.from({ length: count }, (_, at) => entry(at)))
-
-function tested(files, preamble = '', others = {}) {
+function tested(files, makeMod = modFolder) {
   const tests = many(files, at => [`tests/t${at}.test.ts`, testFile(`t${at}`)])
-  return modFolder('guard', `${preamble}\nexport const register = on => { ${GUARD} }`, {
-    ...tests,
-    ...others,
-  })
+  return makeMod('guard', `export const register = on => { ${GUARD} }`, tests)
 }
 
 const both = dir => [
@@ -47,8 +29,6 @@ export default async function* () {
     yield { work: `\`test\`, ${files} small file${files > 1 ? 's' : ''}`, unit: 'ms', ours, theirs, target }
   }
 
-  const library = many(200, at => [`hooks/lib/f${at}.ts`, libraryFile(at)])
-  const imports = Object.keys(library).map((_, at) => `export * as f${at} from './lib/f${at}'`)
-  const [ours, theirs] = await raceCommands(both(tested(1, imports.join('\n'), library)))
+  const [ours, theirs] = await raceCommands(both(tested(1, largeMod)))
   yield { work: '`test`, a mod of 200 files', unit: 'ms', ours, theirs, target: 2 }
 }

@@ -22,6 +22,7 @@ const common = {
   statusMessage: v.optional(text),
   once: v.optional(flag),
 }
+const HANDLER_ONLY = [...Object.keys(common), 'async']
 const modelFields = { ...common, prompt: text, model: v.optional(text), continueOnBlock: v.optional(flag) }
 
 const HANDLER_SHAPES = {
@@ -88,7 +89,11 @@ export function readHandlers(tables: readonly Located[], source: HandlerSource, 
     const subject = `this ${event} group`
     const checked = check(event, GROUP, group, subject, GROUP_FIX)
     if (!checked) return []
-    reader.warnOfUnknown(group, ['matcher', 'hooks'], subject)
+    reader.warnOfUnknown(group, ['matcher', 'hooks', ...HANDLER_ONLY], subject)
+    for (const key of HANDLER_ONLY.filter(each => group.at(each).isPresent)) {
+      const message = `"${key}" is a field of a handler, so it has no effect on ${subject}.`
+      reader.report('unknown-field', group.at(key), message, 'Move it into each handler.')
+    }
     const { matcher } = checked
     const matching = matcher === undefined ? {} : { matcher, matcherAt: positionOf(group.at('matcher')) }
     return group

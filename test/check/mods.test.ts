@@ -215,6 +215,12 @@ describe('guards', () => {
       }),
     ],
     [
+      'a refusal that a helper builds',
+      'guard-fails-open',
+      bash(`return ${READ} ? refuse('no') : next(e)`, '', { top: 'const refuse = why => ({ deny: why })' }),
+      bash(`return ${READ} ? answer('ok') : next(e)`, '', { top: 'const answer = result => ({ result })' }),
+    ],
+    [
       'a handler that gives nothing',
       'guard-fails-open',
       guard(READ, ".catch($ => { $.ui.log('a') })"),

@@ -1,4 +1,5 @@
 import { describe } from 'vitest'
+import { commands, prints } from '../support/project.ts'
 import { bash, node, python, ROOT, traps } from './support.ts'
 
 const DENY = { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny' } }
@@ -236,7 +237,45 @@ describe('one language', () => {
   })
   const [allow, deny] = ['allow', 'deny'].map(behavior => ({ decision: { behavior } }))
   const rewrite = { updatedInput: { command: 'ls' } }
+  const shared = (answer, ...events) => ({
+    'hooks/hooks.json': {
+      hooks: Object.fromEntries(events.map(event => [event, commands(`sh ${ROOT}/a.sh`)])),
+    },
+    'a.sh': `if [ -f a ]; then ${prints(answer)}; fi`,
+  })
+  const specific = fields => ({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...fields } })
+  const misplaced = { ...specific({ permissionDecision: 'allow' }), additionalContext: 'a' }
   traps([
+    [
+      'a flaw in a script of several events, at the event that it names alone',
+      'output-misplaced',
+      shared(misplaced, 'SessionStart', 'PreToolUse'),
+      shared(DENY, 'SessionStart', 'PreToolUse'),
+    ],
+    [
+      'a reason under the wrong name, unlike a remark',
+      'output-ignored',
+      bash(prints(specific({ permissionDecision: 'deny', denyReason: 'a' }))),
+      bash(prints(specific({ permissionDecision: 'deny', rule_number: 7 }))),
+    ],
+    [
+      'the older approval at PermissionRequest',
+      'output-ignored',
+      bash(prints({ decision: 'approve' }), { event: 'PermissionRequest' }),
+      bash(prints({ decision: 'approve' })),
+    ],
+    [
+      'a variable with no other source, in a script that exits 0',
+      'variable-unset',
+      python('tool_name = os.environ.get("CLAUDE_TOOL_NAME", "")\nsys.exit(0)'),
+      python('tool_name = os.environ.get("CLAUDE_TOOL_NAME") or json.load(open(0))["tool_name"]'),
+    ],
+    [
+      "a tool's name that is tested where there is no tool, unlike one that is logged",
+      'input-field-unknown',
+      bash('tool=$(jq -r .tool_name)\n[ "$tool" = Bash ] || exit 0', { event: 'Notification' }),
+      bash('tool=$(jq -r .tool_name)\necho "$tool" >> log', { event: 'Notification' }),
+    ],
     [
       'stdin read twice',
       'stdin-read-twice',

@@ -26,10 +26,12 @@ export function* checkAnswers({ script, handler, sharers, fate, company }: Subje
   const isFine = (answer: Answer): boolean => sharers.some(each => flawsOf(answer, each).length === 0)
   // A script for several agents prints each one's format in a branch of its own.
   const servesOthers = OTHER_AGENTS.test(source.text) && answers.some(isFine)
-  const mayBeForOtherEvent = (answer: Answer): boolean =>
-    /hook_event_name/.test(source.text) &&
-    (specificOf(answer).hookEventName ?? handler.event) !== handler.event &&
-    answers.some(isFine)
+  const mayBeForOtherEvent = (answer: Answer): boolean => {
+    const { hookEventName = handler.event } = specificOf(answer)
+    if (hookEventName === handler.event) return false
+    const branches = /hook_event_name/.test(source.text) && answers.some(isFine)
+    return branches || sharers.some(({ event }) => event === hookEventName)
+  }
   for (const answer of answers) {
     if (isFine(answer) || servesOthers || mayBeForOtherEvent(answer)) continue
     if (answer.stream === 'stderr' && script.exits.some(({ code }) => code === 2)) continue
@@ -69,8 +71,24 @@ function flawsOf(answer: Answer, handler: Handler): RunFinding[] {
   const once = Object.fromEntries(
     Object.entries(fields).filter(([key]) => !(key in specific) || key === 'hookSpecificOutput'),
   )
-  const unread = [...unreadKeys(once, firing)].filter(({ code }) => code !== 'output-unknown-field')
+  const unread = [...unreadKeys(withoutRemarks(once, row.outputs), firing)].filter(
+    ({ code }) => code !== 'output-unknown-field',
+  )
   return [...unread, ...inventedFields(fields, answer), ...lostDecisions(fields, answer, handler)]
+}
+
+/** Beside a field that is `read`, one that resembles no field at all is the author's own remark. */
+function withoutRemarks(fields: Fields, read: readonly string[]): Fields {
+  const specific = fields.hookSpecificOutput
+  if (!isFields(specific) || !read.some(key => key in specific)) return fields
+  const meant = Object.entries(specific).filter(
+    ([key]) =>
+      FIELD_NAMES.includes(key) ||
+      nearMiss(key, FIELD_NAMES) ||
+      /reason|message|context|input|output/i.test(key) ||
+      MEANT_TO_DECIDE.test(key),
+  )
+  return { ...fields, hookSpecificOutput: Object.fromEntries(meant) }
 }
 
 /** Leaves each unknown value out of the type checks, and keeps its key. */
@@ -110,6 +128,10 @@ function* lostDecisions(fields: Fields, answer: Answer, handler: Handler): Itera
   const { block } = rowOf(handler)
   if (fields.decision === 'block' && (!block || event === 'PermissionRequest'))
     yield blockIgnored('`decision: "block"`', { event })
+  if (fields.decision === 'approve' && event === 'PermissionRequest') {
+    const fix = 'Put "decision": { "behavior": "allow" } inside hookSpecificOutput.'
+    yield { code: 'output-ignored', why: '`decision: "approve"` allows nothing', fix }
+  }
   if (fields.continue === false && !block)
     yield { code: 'output-ignored', why: '`continue: false` stops nothing' }
   const { updatedInput } = specificOf(answer)

@@ -3,7 +3,7 @@ import { quoted } from '../../classic/finding.ts'
 import type { Handler } from '../../config/types.ts'
 import { nearMiss } from '../../events/near-miss.ts'
 import { type Findings, found } from '../finding.ts'
-import type { InputRead } from '../scripts/script.ts'
+import { type InputRead, mayReadStdin } from '../scripts/script.ts'
 import { argumentMeantBy, argumentsOf, TOOLS } from '../tools.ts'
 import { refusalsIn, rowOf, type Subject, toolsOf } from './subject.ts'
 
@@ -25,13 +25,14 @@ const OF_TOOL_EVENTS = ['tool_name', 'tool_input', 'tool_response']
 export function* checkInput({ script, sharers, fate, hasArguments, handler }: Subject): Findings {
   if (fate === 'handled' && !script.source.file) return
   const { reads, argumentAt, source } = script
-  for (const read of reads) yield* checkField(read, reads, sharers, source.text)
-  if (
-    argumentAt &&
-    !hasArguments &&
-    fate === 'passed' &&
-    !/stdin|\bcat\b|\bjq\b|\bread\b|\(0\b/i.test(source.text)
-  ) {
+  // A script that only labels its work with the tool's name loses nothing when there is no tool.
+  const isLabel = ({ path, equals }: InputRead): boolean =>
+    path[0] === 'tool_name' && !equals && refusalsIn(script).length === 0
+  const mistakes = reads.flatMap(read =>
+    isLabel(read) ? [] : [...checkField(read, reads, sharers, source.text)],
+  )
+  yield* mistakes.filter((each, at) => mistakes.findIndex(({ message }) => message === each.message) === at)
+  if (argumentAt && !hasArguments && fate === 'passed' && !mayReadStdin(source)) {
     const message = 'The script reads an argument, but gets none: the event comes as JSON on stdin.'
     yield found('input-field-unknown', argumentAt, message, 'Read the event from stdin.')
   }

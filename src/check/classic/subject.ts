@@ -24,9 +24,14 @@ export function selects(handler: Handler, value: string): boolean {
   return testMatcher(handler.matcher, rowOf(handler).matcher, value).kind !== 'miss'
 }
 
+const toolsByMatcher = new Map<string | undefined, readonly string[]>()
+
 /** The built-in tools that a handler's matcher selects. */
-export function toolsOf(handler: Handler): string[] {
-  return rowOf(handler).testsRules ? TOOLS.filter(tool => selects(handler, tool)) : []
+export function toolsOf(handler: Handler): readonly string[] {
+  if (!rowOf(handler).testsRules) return []
+  const tools = toolsByMatcher.get(handler.matcher) ?? TOOLS.filter(tool => selects(handler, tool))
+  toolsByMatcher.set(handler.matcher, tools)
+  return tools
 }
 
 export function specificOf({ value }: Answer): Readonly<Record<string, unknown>> {

@@ -1,6 +1,6 @@
 import { nearMiss } from '../../events/near-miss.ts'
 import { type Findings, found } from '../finding.ts'
-import type { VariableUse } from '../scripts/script.ts'
+import { mayReadStdin, type VariableUse } from '../scripts/script.ts'
 import type { Target } from '../target.ts'
 import { rowOf, type Subject } from './subject.ts'
 
@@ -72,14 +72,15 @@ function whereSet(
 }
 
 function remedyFor({ name, hasFallback }: VariableUse, { script }: Subject): string | undefined {
-  const { text, file, language } = script.source
+  const { source } = script
+  const { text, file, language } = source
   const instead = EXPECTED.find(([expected]) => expected.test(name))?.[1] ?? nearMiss(name, SET)
   if (!instead)
     return !file && language === 'sh' && /^[a-z]/.test(name) && !hasFallback
       ? 'Read the event from stdin.'
       : undefined
   const isVariable = SET.includes(instead)
-  const hasOtherSource = isVariable || /stdin|\bcat\b|\bjq\b|\(0\b|CLAUDE_CODE_SESSION_ID/i.test(text)
+  const hasOtherSource = isVariable || mayReadStdin(source) || text.includes('CLAUDE_CODE_SESSION_ID')
   if (hasFallback && hasOtherSource && (text.includes(instead) || text.includes(`{${name}:-$`)))
     return undefined
   return isVariable ? `Write $${instead}.` : `Read \`${instead}\` from the JSON on stdin.`

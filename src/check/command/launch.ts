@@ -29,8 +29,13 @@ const SAFE_NODE_SWITCH = /^--(?:no-)?(?:experimental-[a-z-]+|strip-types)$/
 export function* missingProgram(name: string, { at, env, isCertain, isInner, handler }: Launch): Findings {
   if (!isCertain || findProgram(name, env)) return
   if (isInner) {
-    const message = `${quoted(name)} is not on this machine's PATH, so the script goes on without what it does.`
-    yield found('inner-command-not-found', at, message)
+    const message = `${quoted(name)} is not on this machine's PATH, so this line of the script fails.`
+    yield found(
+      'inner-command-not-found',
+      at,
+      message,
+      'Install it, or have the script test for it with "command -v".',
+    )
     return
   }
   const { root } = handler.source

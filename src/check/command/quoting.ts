@@ -15,7 +15,7 @@ export function* shellQuoting(tree: ShellTree): Findings {
     const bare = word.parts?.find(part => part.type.endsWith('Expansion') && FOLDER.test(part.text))
     if (bare) {
       const message = `${bare.text} has no quotes, so the command breaks when that folder's path holds a space.`
-      yield found('path-unquoted', at, message, `Put double quotes around ${quoted(word.text)}.`)
+      yield found('path-unquoted', at, message, `Write "${bare.text}", in double quotes.`)
     }
     if (first?.type === 'SingleQuoted' && FOLDER.test(first.value) && !isCode(tree, word)) {
       const message = `Single quotes keep the shell from filling in ${quoted(first.value)}, so the file is not found.`

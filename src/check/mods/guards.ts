@@ -56,19 +56,26 @@ export function* checkGuard(hook: Hook, hooks: readonly Hook[], calls: readonly 
 /** What it returns to refuse, and the errors that it throws as if they refused. */
 function denialsOf(hook: Hook): Node[] {
   const refuses = (node: Node): boolean => {
-    const value =
-      node.type === 'ObjectExpression' || node.type === 'Identifier' ? hook.literalOf(node) : undefined
-    if (!isFields(value)) return false
-    const texts = Object.entries(value).map(([key, inner]) => [
-      key,
-      inner === UNKNOWN && key !== 'decision' ? SOME_TEXT : inner,
-    ])
-    return hook.row?.refusal?.read(Object.fromEntries(texts)) !== undefined
+    const callee = node.type === 'CallExpression' && functionNamedBy(hook.own.file, node.callee)
+    if (!callee) return spellsRefusal(hook, node)
+    const helper = new Hook(hook.registration, callee)
+    return helper.results.length > 0 && helper.results.every(result => spellsRefusal(helper, result))
   }
   const thrown = ownNodes(hook.node).filter(
     node => node.type === 'ThrowStatement' && node.argument.type === 'NewExpression' && !isTried(node),
   )
   return [...hook.results.filter(refuses), ...thrown].sort((a, b) => a.start - b.start)
+}
+
+function spellsRefusal(hook: Hook, node: Node): boolean {
+  const value =
+    node.type === 'ObjectExpression' || node.type === 'Identifier' ? hook.literalOf(node) : undefined
+  if (!isFields(value)) return false
+  const texts = Object.entries(value).map(([key, inner]) => [
+    key,
+    inner === UNKNOWN && key !== 'decision' ? SOME_TEXT : inner,
+  ])
+  return hook.row?.refusal?.read(Object.fromEntries(texts)) !== undefined
 }
 
 function isCaught({ registration }: Hook): boolean {

@@ -75,7 +75,14 @@ export interface Script {
 }
 
 export function fileSource(file: string, text: string, language: Language): Source {
-  return { language, text, file, at: offset => ({ file, line: text.slice(0, offset).split('\n').length }) }
+  const breaks = [...text.matchAll(/\n/g)].map(({ index }) => index)
+  const at = (offset: number): Position => ({ file, line: breaks.findLastIndex(each => each < offset) + 2 })
+  return { language, text, file, at }
+}
+
+/** Whether a script, in any language, seems to read its stdin. */
+export function mayReadStdin({ text }: Source): boolean {
+  return /stdin|\b(?:cat|jq|read)\b(?![(.])|(?:read|open)\w*\(0\b/i.test(text)
 }
 
 export function inlineSource(at: Position, text: string, language: Language): Source {

@@ -24,9 +24,29 @@ export function toText(
   if (!wasProbed && hooks > 0) closing.push(paint('dim', NOT_PROBED))
   return [
     ...inventory.map(each => formatInventory(each, paint)),
-    ...problems.map(each => formatProblem(each, paint)),
+    ...withRepeats(problems).map(each => formatRepeated(each, paint)),
     closing.join('\n'),
   ].join('\n\n')
+}
+
+type Repeated = [first: Problem, ...repeats: Problem[]]
+
+/** A hooks file often makes one mistake in every handler. */
+function withRepeats(problems: readonly Problem[]): Repeated[] {
+  const groups = new Map<string, Repeated>()
+  for (const problem of problems) {
+    const key = JSON.stringify([problem.file, problem.code, problem.message, problem.fix])
+    const group = groups.get(key)
+    if (group) group.push(problem)
+    else groups.set(key, [problem])
+  }
+  return [...groups.values()]
+}
+
+function formatRepeated([first, ...repeats]: Repeated, paint: Paint): string {
+  const lines = repeats.map(({ line }) => line).join(', ')
+  const also = `\n  ${paint('dim', `Also on line${repeats.length > 1 ? 's' : ''} ${lines}.`)}`
+  return formatProblem(first, paint) + (lines && also)
 }
 
 function formatInventory({ plugin, hooks, ...lists }: Inventory, paint: Paint): string {

@@ -6,8 +6,8 @@ import { plain, plainLine } from './plain.ts'
 
 const COLOURS = { error: 'red', warning: 'yellow', note: 'cyan' } as const
 
-/** Settings and server lists are never quoted; a plugin's own two files are published with it. */
-const MAY_HOLD_SECRETS = /(?<![\\/](?:hooks|plugin))\.json$/
+/** Settings and server lists are never quoted; a plugin's own files are published with it. */
+const MAY_HOLD_SECRETS = /(?<![\\/](?:hooks|plugin|marketplace))\.json$/
 
 /** What went wrong, where, the source around it and the remedy. Paths inside `from` are shown relative to it. */
 export function formatProblem(problem: Problem, paint: Paint, from?: string): string {

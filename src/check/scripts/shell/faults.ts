@@ -34,7 +34,10 @@ function* bashUnderSh(tree: ShellTree): Findings {
   for (const node of tree.nodes) {
     const syntax = BASH_ONLY[node.type] ?? bashWordIn(tree, node)
     if (!syntax) continue
-    const message = `${quoted(syntax)} is bash syntax, but this runs in sh. Where sh is dash, as on Debian and Ubuntu, it fails.`
+    const effect = syntax.startsWith('&>')
+      ? 'puts the command in the background, and redirects nothing'
+      : 'fails'
+    const message = `${quoted(syntax)} is bash syntax, but this runs in sh. Where sh is dash, as on Debian and Ubuntu, it ${effect}.`
     const fix = tree.source.file
       ? 'Start the script with "#!/usr/bin/env bash", and run it by its path or with bash.'
       : 'Move the command into a script that starts with "#!/usr/bin/env bash". "shell": "bash" does not help.'

@@ -16,6 +16,7 @@ export class ShellTree {
   /** In source order. */
   readonly nodes: SyntaxNode[] = []
   readonly #parents = new Map<SyntaxNode, SyntaxNode>()
+  readonly #byType = new Map<SyntaxNode['type'], readonly SyntaxNode[]>()
   readonly #known: Environment
   readonly #expanding = new Set<string>()
 
@@ -36,8 +37,10 @@ export class ShellTree {
     this.nodes.sort((a, b) => a.pos - b.pos)
   }
 
-  all<Type extends SyntaxNode['type']>(type: Type): NodeOf<Type>[] {
-    return this.nodes.filter((node): node is NodeOf<Type> => node.type === type)
+  all<Type extends SyntaxNode['type']>(type: Type): readonly NodeOf<Type>[] {
+    const nodes = this.#byType.get(type) ?? this.nodes.filter(node => node.type === type)
+    this.#byType.set(type, nodes)
+    return nodes as readonly NodeOf<Type>[]
   }
 
   commands(...names: readonly string[]): Command[] {
