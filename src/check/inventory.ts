@@ -2,9 +2,9 @@ import { relative } from 'node:path'
 import type { Handler } from '../config/types.ts'
 import { isFields } from '../events/data.ts'
 import type { Position } from '../events/problem.ts'
-import type { Scan } from '../mods/program.ts'
 import type { HandlerReading } from './classic/index.ts'
 import { sortedSet } from './finding.ts'
+import type { ModReading } from './mods/index.ts'
 
 export interface InventoryHook extends Position {
   readonly event: string
@@ -28,7 +28,7 @@ export interface Inventory {
 export function inventoryOf(
   plugin: string,
   readings: readonly HandlerReading[],
-  scan: Scan | undefined,
+  { scan, programs = [] }: Partial<ModReading> = {},
 ): Inventory {
   const handlers = readings.map(({ handler }) => handler)
   const runs = readings.flatMap(({ run }) => run ?? [])
@@ -56,7 +56,8 @@ export function inventoryOf(
       ...handlers.flatMap(handler => (handler.type === 'http' && handler.allowedEnvVars) || []),
     ]),
     runs: sortedSet([
-      ...runs.flatMap(({ programs }) => [...programs]),
+      ...programs,
+      ...runs.flatMap(run => [...run.programs]),
       ...scripts.flatMap(({ source: { file }, root }) =>
         file && root ? relative(root, file) : (file ?? []),
       ),

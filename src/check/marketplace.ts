@@ -20,7 +20,7 @@ export function listedPlugins(folder: string, findings: Findings): Candidate[] {
   const entries = catalog.at('plugins').items()
   const elsewhere = entries.filter(entry => entry.at('source').at('source').isPresent)
   if (elsewhere[0]) {
-    const message = `${elsewhere.length} of the listed plugins live elsewhere, and were not checked.`
+    const message = `Plugins that live elsewhere were not checked: ${elsewhere.length} of ${entries.length}.`
     reader.report('not-checked', elsewhere[0], message, 'Run check on a copy of each.')
   }
   return entries

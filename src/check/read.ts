@@ -42,7 +42,7 @@ export async function readTarget(target: Target, host?: HostName): Promise<Readi
       inventoryOf(
         name,
         handlers.filter(({ handler }) => handler.plugin === name),
-        mods.get(name)?.scan,
+        mods.get(name),
       ),
     ),
   }

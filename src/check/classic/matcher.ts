@@ -62,7 +62,7 @@ function* nameFlaws(handler: Handler, matcher: string): Iterable<Flaw> {
   })
   const trap = traps.find(({ code }) => code === 'matcher-is-rule') ?? traps[0]
   if (trap) {
-    yield { code: trap.code, message: `The ${trap.why}.`, fix: trap.fix }
+    yield { code: trap.code, message: `The ${trap.why}. The handlers never run for it.`, fix: trap.fix }
     return
   }
 
