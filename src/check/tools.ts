@@ -7,9 +7,9 @@ const ARGUMENTS: Readonly<Record<string, string>> = {
   Glob: 'pattern path?',
   MultiEdit: 'file_path edits',
   NotebookEdit: 'notebook_path new_source cell_id? cell_type? edit_mode?',
-  Read: 'file_path offset? limit? pages?',
+  Read: 'file_path offset? limit? pages? allow_large?',
   Skill: 'skill args?',
-  WebFetch: 'url prompt',
+  WebFetch: 'url prompt offset?',
   WebSearch: 'query allowed_domains? blocked_domains?',
   Write: 'file_path content',
 }
@@ -17,11 +17,14 @@ const ARGUMENTS: Readonly<Record<string, string>> = {
 const OTHERS = `Agent Artifact ArtifactCheck ArtifactComments ArtifactData AskUserQuestion BashOutput CodeHost
   CronCreate CronDelete CronList DesignSync EndConversation EnterPlanMode EnterWorktree ExitPlanMode ExitWorktree
   FetchInboxMessage GetGoal GetTask GitStatusCheck Grep KillShell LS LSP ListAgents ListConnectors
-  ListMcpResourcesTool ListPlugins ListSkills MarkChapter McpEvents Monitor NotebookRead PauseGoal Poll PowerShell
-  Projects PublishPlugin PushNotification ReadMcpResourceDirTool ReadMcpResourceTool ReadNotifications RemoteTrigger
-  ReportFindings SavePlugin ScheduleWakeup SearchMcpRegistry SearchPlugins SearchSkills SendFile SendMessage
-  SendUserFile SendUserMessage SetGoal SlashCommand StructuredOutput SwitchModel Task TaskCreate TaskGet TaskList
-  TaskOutput TaskStop TaskUpdate TeamCreate TeamDelete TodoRead TodoWrite ToolSearch Workflow`
+  ListMcpResourcesTool ListPlugins ListSkills MarkChapter McpEvents McpTaskCheck McpTaskResumePolling
+  McpTaskShowQuestion Monitor NoReplyNeeded NotebookRead OfferChromeSetup OtherAgentsCheck PauseGoal Poll PowerShell
+  Projects PublishPlugin PushNotification ReadMcpResourceDirTool ReadMcpResourceTool ReadNotifications
+  ReadWidgetContext RemoteTrigger ReportFindings SavePlugin ScheduleWakeup SearchMcpRegistry SearchPlugins
+  SearchSkills SendFile SendMessage SendToProject SendToProjectContext SendUserFile SendUserMessage SetGoal
+  ShareOnboardingGuide ShowOnboardingRolePicker SlashCommand StructuredOutput SuggestConnectors SuggestPluginInstall
+  SuggestSkills SwitchModel Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TeamCreate TeamDelete
+  ThreadsReadMessages ThreadsSendMessage TodoRead TodoWrite ToolSearch WaitForMcpServers Workflow WrapUp Yield`
 
 /** Claude Code's own tools, with those of earlier versions. */
 export const TOOLS: readonly string[] = [...Object.keys(ARGUMENTS), ...OTHERS.split(/\s+/)]

@@ -141,6 +141,11 @@ export function whyUnsupported({ event, type }: Handler): string | undefined {
 }
 
 function readEvents(table: Located, reader: Reader): [string, Located][] {
+  if (Array.isArray(table.value)) {
+    const message = '"hooks" must be an object with a key for each event, so nothing in this list runs.'
+    reader.fail('invalid-handler', table, message, GROUP_FIX)
+    return []
+  }
   reader.take(fields, table, 'invalid-handler', '"hooks"')
   return table.entries().filter(([name, groups]) => {
     if (isClassicEvent(name)) return true

@@ -178,10 +178,17 @@ describe('files', () => {
       hooksFile(`{ "description": "// Guards", "hooks": { ${STOP} } }`),
     ],
     ['a trailing comma', 'refused-by-claude-code', hooksFile(`{ "hooks": { ${STOP}, } }`), plain],
+    ['"hooks" as a list', 'invalid-handler', hooksFile('{ "hooks": [{ "event": "Stop" }] }'), plain],
     ['events outside "hooks"', 'misplaced-hooks', hooksFile(`{ ${STOP} }`), plain],
     [
+      'a skills folder that is missing',
+      'fails-validation',
+      manifest({ skills: './skills' }),
+      manifest({ skills: '.' }),
+    ],
+    [
       'an author as text',
-      'refused-by-claude-code',
+      'fails-validation',
       manifest({ author: 'Ann' }),
       manifest({ author: { name: 'Ann' } }),
     ],

@@ -76,6 +76,12 @@ describe('loading', () =>
 describe('matchers and e', () =>
   traps([
     [
+      'an argument that the tool lacks, unlike a rare one',
+      'matcher-never-matches',
+      on('tool.call', "{ tool: 'Read', large: true }"),
+      on('tool.call', "{ tool: 'Read', allow_large: true }"),
+    ],
+    [
       'a classic field',
       'matcher-never-matches',
       on('tool.call', "{ tool_name: 'Bash' }"),

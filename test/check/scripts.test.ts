@@ -277,6 +277,36 @@ describe('one language', () => {
       bash('tool=$(jq -r .tool_name)\necho "$tool" >> log', { event: 'Notification' }),
     ],
     [
+      "exit 1 in a script that cannot exit 2, unlike one that passes on a child's code",
+      'exit-does-not-block',
+      node('if (signal) process.exit(1)\nprocess.exit(0)'),
+      node('if (signal) process.exit(1)\nprocess.exit(code || 0)'),
+    ],
+    [
+      'a wrong field in a function that gets the event, unlike a parameter of the same name',
+      'input-field-unknown',
+      python('def name(event):\n    return event.get("toolName")\ndata = json.load(sys.stdin)\nname(data)'),
+      python('def name(data):\n    return data.get("toolName")\ndata = json.load(sys.stdin)\nname(load())'),
+    ],
+    [
+      'a wrong field that is used, unlike one that is only named',
+      'input-field-unknown',
+      node('const { toolName } = JSON.parse(fs.readFileSync(0))\nlog(toolName)'),
+      node('const { toolName, cwd } = JSON.parse(fs.readFileSync(0))\nlog(cwd)'),
+    ],
+    [
+      'a folder that nobody sets, unless the current one stands in',
+      'variable-unset',
+      python('root = os.environ.get("CLAUDE_CWD", "")'),
+      python('root = os.environ.get("CLAUDE_CWD", os.getcwd())'),
+    ],
+    [
+      'a value from a piped loop, unlike a name that a later loop sets',
+      'result-lost',
+      bash('last=\nls | while read -r a; do last=$a; done\necho "$last" >&2'),
+      bash('last=\nls | while read -r a; do last=$a; done\nfor last in a b; do echo "$last" >&2; done'),
+    ],
+    [
       'stdin read twice',
       'stdin-read-twice',
       bash(`${COMMAND}\ntool=$(jq -r .tool_name)`),

@@ -71,7 +71,7 @@ function whereSet(
     : undefined
 }
 
-function remedyFor({ name, hasFallback }: VariableUse, { script }: Subject): string | undefined {
+function remedyFor({ name, hasFallback, at }: VariableUse, { script }: Subject): string | undefined {
   const { source } = script
   const { text, file, language } = source
   const instead = EXPECTED.find(([expected]) => expected.test(name))?.[1] ?? nearMiss(name, SET)
@@ -79,6 +79,9 @@ function remedyFor({ name, hasFallback }: VariableUse, { script }: Subject): str
     return !file && language === 'sh' && /^[a-z]/.test(name) && !hasFallback
       ? 'Read the event from stdin.'
       : undefined
+  const line = file ? (text.split('\n')[at.line - 1] ?? '') : text
+  if (hasFallback && instead === 'CLAUDE_PROJECT_DIR' && /[cp]wd\s*\(?\)|\$\{?PWD/.test(line))
+    return undefined
   const isVariable = SET.includes(instead)
   const hasOtherSource = isVariable || mayReadStdin(source) || text.includes('CLAUDE_CODE_SESSION_ID')
   if (hasFallback && hasOtherSource && (text.includes(instead) || text.includes(`{${name}:-$`)))

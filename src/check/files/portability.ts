@@ -12,17 +12,19 @@ const LENIENCIES: Readonly<Record<Leniency['kind'], readonly [what: string, fix:
   'trailing-comma': ['a comma before a closing bracket', 'Remove the comma.'],
 }
 
-const MANIFEST = objectOf({
+const METADATA = objectOf({
   description: v.optional(text),
   author: v.optional(objectOf({ name: text })),
   homepage: v.optional(v.pipe(text, v.url('a whole URL'))),
   repository: v.optional(text),
   license: v.optional(text),
   keywords: v.optional(texts),
-  dependencies: v.optional(v.array(v.unknown(), 'a list')),
 })
+const DEPENDENCIES = objectOf({ dependencies: v.optional(v.array(v.unknown(), 'a list')) })
 const OPTION = objectOf({ title: text, description: text })
-const PATH_FIELDS = ['hooks', 'mcpServers', 'commands', 'agents', 'skills']
+/** The loader itself reports a missing file in these. */
+const LOADED_PATHS = ['hooks', 'mcpServers']
+const OTHER_PATHS = ['commands', 'agents', 'skills']
 
 export function* checkDocument({ root, leniencies }: Document): Findings {
   for (const [kind, [what, fix]] of Object.entries(LENIENCIES)) {
@@ -48,34 +50,37 @@ export function* checkDocument({ root, leniencies }: Document): Findings {
 }
 
 export function* checkManifest(manifest: Located, pluginRoot: string): Findings {
-  const flaws = [...fit(MANIFEST, manifest, 'the manifest').mismatches]
+  const fatal = [...fit(DEPENDENCIES, manifest, 'the manifest').mismatches]
+  const tolerated = [...fit(METADATA, manifest, 'the manifest').mismatches]
   for (const [key, option] of manifest.at('userConfig').entries()) {
-    flaws.push(...fit(OPTION, option, `the option "${key}"`).mismatches)
+    fatal.push(...fit(OPTION, option, `the option "${key}"`).mismatches)
     if (!/^[A-Za-z_]\w*$/.test(key))
-      flaws.push({ at: option, message: "An option's key may hold only letters, digits and _." })
+      fatal.push({ at: option, message: "An option's key may hold only letters, digits and _." })
   }
-  for (const field of PATH_FIELDS) {
+  for (const field of [...LOADED_PATHS, ...OTHER_PATHS]) {
     for (const at of manifest.at(field).items()) {
-      const flaw = typeof at.value === 'string' && pathFlaw(field, at.value, pluginRoot)
-      if (flaw) flaws.push({ at, message: `A path in "${field}" ${flaw}.` })
+      const path = at.value
+      if (typeof path !== 'string' || path.startsWith('https://')) continue
+      const flaw = pathFlaw(field, path)
+      if (flaw) fatal.push({ at, message: `A path in "${field}" ${flaw}.` })
+      else if (OTHER_PATHS.includes(field) && !existsSync(join(pluginRoot, path)))
+        tolerated.push({ at, message: `A path in "${field}" names nothing.` })
     }
   }
-  for (const { at, message } of flaws) {
+  for (const { at, message } of fatal) {
     yield found(
       'refused-by-claude-code',
       at,
-      `${message} Claude Code finds the manifest invalid.`,
+      `${message} Claude Code loads none of the plugin.`,
       'Correct the field.',
     )
   }
+  for (const { at, message } of tolerated) {
+    yield found('fails-validation', at, `${message} The hooks run, but \`claude plugin validate\` fails.`)
+  }
 }
 
-function pathFlaw(field: string, path: string, pluginRoot: string): string | undefined {
-  if (path.startsWith('https://') || (field === 'skills' && path === '.')) return undefined
-  if (!path.startsWith('./')) return 'must start with ./'
-  if (field === 'agents' && !path.endsWith('.md')) return 'must name a .md file'
-  // The loader itself reports the files that it reads.
-  return field === 'hooks' || field === 'mcpServers' || existsSync(join(pluginRoot, path))
-    ? undefined
-    : 'names nothing'
+function pathFlaw(field: string, path: string): string | undefined {
+  if (!path.startsWith('./') && !(field === 'skills' && path === '.')) return 'must start with "./"'
+  return field === 'agents' && !path.endsWith('.md') ? 'must name a .md file' : undefined
 }

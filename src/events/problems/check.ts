@@ -21,6 +21,12 @@ export const CHECK_PROBLEMS = {
     summary: 'A file loads here, but Claude Code refuses it, so its hooks do not run there.',
     fix: 'Write the file as Claude Code expects it.',
   },
+  'fails-validation': {
+    severity: 'warning',
+    summary:
+      "A manifest has a field that Claude Code's validator refuses, though the plugin's hooks run there.",
+    fix: 'Correct the field.',
+  },
   'differs-in-claude-code': {
     severity: 'warning',
     summary: 'A hook works here only because hookchain departs from Claude Code on purpose.',

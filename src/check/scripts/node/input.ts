@@ -44,6 +44,8 @@ export function readsIn(tree: NodeTree): InputRead[] {
     for (const property of target.type === 'ObjectPattern' ? target.properties : []) {
       const key = keyOf(property)
       if (key === undefined || property.type !== 'Property') continue
+      const name = property.value.type === 'Identifier' ? tree.scopes.resolve(property.value) : undefined
+      if (name && tree.scopes.usesOf(name).length === 0) continue
       yield { at: tree.at(property), path: [...path, key] }
       yield* bind(property.value, [...path, key])
     }

@@ -30,7 +30,8 @@ export function exitsIn(tree: NodeTree): Exit[] {
     const before = siblings.slice(0, siblings.indexOf(statement))
     const prints = before.flatMap(each => printOf(tree, each) ?? [])
     const test = ancestors.find(each => each.type === 'IfStatement')?.test
-    return branchesOf(code).map(branch => {
+    const branches = code.type === 'LogicalExpression' ? [code.left, code.right] : [code]
+    return branches.flatMap(branchesOf).map(branch => {
       const value = literalOf(branch, tree.scopes)
       return {
         at: tree.at(node),

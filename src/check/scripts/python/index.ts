@@ -63,8 +63,9 @@ function readsIn(tree: PythonTree): InputRead[] {
     if (node.name === 'ParenthesizedExpression') return pathOf(childrenOf(node)[1], depth + 1)
     if (node.getChild('or')) return pathOf(node.firstChild, depth + 1)
     if (node.name === 'VariableName') {
-      const [value, second] = tree.valuesOf(text).filter(each => !/^(?:\{\}|None)$/.test(tree.textOf(each)))
-      return second ? undefined : pathOf(value, depth + 1)
+      const values = tree.valuesInScope(node).filter(each => !/^(?:\{\}|None)$/.test(tree.textOf(each)))
+      const [path, ...others] = values.map(value => pathOf(value, depth + 1))
+      return others.every(other => other && path && other.join() === path.join()) ? path : undefined
     }
     const isParse = parses.some(call => call.node.from === node.from && call.node.to === node.to)
     return isParse && (isOnlyOne || PARSES_STDIN.test(text)) ? [] : undefined

@@ -1,7 +1,7 @@
 import { isFields } from '../../../events/data.ts'
 import type { Position } from '../../../events/problem.ts'
 import type { Answer, Exit, Print, Stream } from '../script.ts'
-import { ancestorsOf, type Call, childrenOf, type PythonTree, type SyntaxNode } from './tree.ts'
+import { ancestorsOf, type Call, childrenOf, functionOf, type PythonTree, type SyntaxNode } from './tree.ts'
 
 const EXITS = /^(?:sys\.exit|exit|quit|os\._exit|SystemExit)$/
 
@@ -38,11 +38,7 @@ function codesOf(tree: PythonTree, code: SyntaxNode): SyntaxNode[] {
 }
 
 function functionAround(tree: PythonTree, node: SyntaxNode): string {
-  return tree.textOf(
-    ancestorsOf(node)
-      .find(({ name }) => name === 'FunctionDefinition')
-      ?.getChild('VariableName'),
-  )
+  return tree.textOf(functionOf(node)?.getChild('VariableName'))
 }
 
 function exitWith(tree: PythonTree, code: SyntaxNode): Exit {
@@ -95,8 +91,7 @@ export function answersIn(tree: PythonTree): Answer[] {
 
 /** `node`, or for the first parameter of a function, what each call of that function passes. */
 function valuesOf(tree: PythonTree, node: SyntaxNode): SyntaxNode[] {
-  const definition = ancestorsOf(node).find(({ name }) => name === 'FunctionDefinition')
-  const parameter = definition?.getChild('ParamList')?.getChild('VariableName')
+  const parameter = functionOf(node)?.getChild('ParamList')?.getChild('VariableName')
   if (tree.textOf(parameter) !== tree.textOf(node)) return [node]
   return tree.calls.flatMap(({ name, args }) => (name === functionAround(tree, node) && args[0]) || [])
 }

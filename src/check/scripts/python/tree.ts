@@ -29,6 +29,10 @@ export function ancestorsOf(node: SyntaxNode): SyntaxNode[] {
   return ancestors
 }
 
+export function functionOf(node: SyntaxNode): SyntaxNode | undefined {
+  return ancestorsOf(node).find(({ name }) => name === 'FunctionDefinition')
+}
+
 /** What stands between the commas of a pair of brackets. */
 function itemsOf(node: SyntaxNode | null): SyntaxNode[][] {
   const items: SyntaxNode[][] = [[]]
@@ -45,10 +49,12 @@ export class PythonTree {
   /** In source order. */
   readonly nodes: SyntaxNode[] = []
   readonly calls: readonly Call[]
+  readonly #assignments: readonly SyntaxNode[]
 
   constructor(source: Source) {
     this.source = source
     parser.parse(source.text).iterate({ enter: ({ node }) => void this.nodes.push(node) })
+    this.#assignments = this.nodes.filter(({ name }) => name === 'AssignStatement')
     this.calls = this.nodes.flatMap(node => this.callAt(node) ?? [])
   }
 
@@ -68,9 +74,25 @@ export class PythonTree {
 
   /** Each value that is assigned to a name, in any scope. */
   valuesOf(name: string): SyntaxNode[] {
-    return this.nodes.flatMap(node =>
-      node.name === 'AssignStatement' && this.textOf(node.firstChild) === name ? (node.lastChild ?? []) : [],
+    return this.#assignments.flatMap(node =>
+      this.textOf(node.firstChild) === name ? (node.lastChild ?? []) : [],
     )
+  }
+
+  /** What a name may hold where it stands: what its own function assigns or is passed, else what the module assigns. */
+  valuesInScope(name: SyntaxNode): SyntaxNode[] {
+    const text = this.textOf(name)
+    const owner = functionOf(name)
+    const assignedIn = (scope: SyntaxNode | undefined): SyntaxNode[] =>
+      this.valuesOf(text).filter(value => functionOf(value)?.from === scope?.from)
+    const index = itemsOf(owner?.getChild('ParamList') ?? null).findIndex(
+      ([first]) => this.textOf(first) === text,
+    )
+    const callee = this.textOf(owner?.getChild('VariableName'))
+    const passed =
+      index < 0 ? [] : this.calls.flatMap(({ name, args }) => (name === callee && args[index]) || [])
+    const own = [...passed, ...assignedIn(owner)]
+    return index < 0 && own.length === 0 ? assignedIn(undefined) : own
   }
 
   /** The value that `node` spells, as far as it is spelled. */

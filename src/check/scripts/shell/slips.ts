@@ -59,6 +59,7 @@ function* lostInPipeline(tree: ShellTree): Findings {
         within(loop, each) &&
         // A name that is set again later may just be used twice.
         !assignments.some(({ name, pos }) => name === each.name && pos >= loop.end) &&
+        !tree.all('For').some(({ name, pos }) => name.value === each.name && pos >= loop.end) &&
         assignments.some(({ name, pos }) => name === each.name && pos < loop.pos) &&
         reads.some(read => read.pos >= loop.end && variableIn(read) === each.name),
     )
