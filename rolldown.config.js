@@ -54,6 +54,7 @@ export default defineConfig([
     ...common,
     input: {
       index: 'src/index.ts',
+      terminal: 'src/ui/terminal/index.ts',
       ...Object.fromEntries(adapters.map(name => [name, `src/hosts/${name}/index.ts`])),
     },
     external,

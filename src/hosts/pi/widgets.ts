@@ -1,7 +1,6 @@
 import { messageOf } from '../../events/data.ts'
 import type { Pane, Ui, View } from '../../ui/host/types.ts'
-import { renderTree } from '../../ui/terminal/index.ts'
-import { windowOf } from '../../ui/terminal/window.ts'
+import { renderTree, windowOf } from '../../ui/terminal/index.ts'
 import { targetOf, type UiElement } from '../../ui/tree/element.ts'
 import type { PiApi, PiContext, Tui } from './api.ts'
 import { operate } from './operate.ts'

@@ -36,7 +36,7 @@ export function graphemesOf(text: string): string[] {
 /** All text reaches the screen through here, and nothing that a terminal would obey gets past. */
 export function toCells(text: string, style: Style = {}, part?: Part): Cell[] {
   const safe = text
-    .replace(/\r\n?/g, '\n')
+    .replace(/\r\n?|[\u2028\u2029]/g, '\n')
     .replaceAll('\t', '  ')
     .replace(CONTROL, '\ufffd')
     .replace(REORDERING, '')

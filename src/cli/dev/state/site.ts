@@ -1,8 +1,14 @@
 import { type Fields, jsonOf } from '../../../events/data.ts'
 import type { Ui, View, Viewport } from '../../../ui/host/types.ts'
 import { contains } from '../../../ui/terminal/canvas.ts'
-import { type Area, type Draft, type Rendering, renderTree } from '../../../ui/terminal/index.ts'
-import { type Window, windowOf } from '../../../ui/terminal/window.ts'
+import {
+  type Area,
+  type Draft,
+  type Rendering,
+  renderTree,
+  type Window,
+  windowOf,
+} from '../../../ui/terminal/index.ts'
 import type { Component } from '../../../ui/tree/components.ts'
 import { nameOf, ownerOf, targetOf, type UiElement } from '../../../ui/tree/element.ts'
 import { ownDrawing } from '../screen/own-drawings.ts'
