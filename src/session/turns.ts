@@ -89,7 +89,7 @@ async function completeTurn(
   turn: Turn,
   end: TurnEnd,
 ): Promise<TurnEnded> {
-  const { answer = '', reason = 'answer', signal } = end
+  const { answer = '', reason = 'answer', usage, signal } = end
   loop.turn = undefined
   const input = {
     answer,
@@ -97,6 +97,7 @@ async function completeTurn(
     isAborted: reason === 'aborted',
     turnId: turn.id,
     reason,
+    ...(usage && { usage }),
     ...(loop.agent && { agentId: loop.agent.id }),
   }
   const { text } = await announce(conversation, 'turn.complete', input, { signal }, ECHOES['turn.complete'])

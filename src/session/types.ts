@@ -5,6 +5,7 @@ import type { PluginTier } from '../events/origin.ts'
 import type { Problem } from '../events/problem.ts'
 import type { Step } from '../events/record.ts'
 import type { EventName, InputOf, ResultOf } from '../events/types/index.ts'
+import type { Usage } from '../events/types/records.ts'
 import type { HookStream } from '../mods/session.ts'
 import type { Ui } from '../ui/host/types.ts'
 import type { Answer, Ask, CommandInfo, ToolInfo } from './host.ts'
@@ -61,6 +62,8 @@ export interface TurnEnd extends Abortable {
   readonly reason?: 'answer' | 'aborted' | 'error' | undefined
   /** With the reason `error`, its kind as StopFailure names it, such as `rate_limit`. */
   readonly error?: string | undefined
+  /** The turn's tokens, which mods read at `turn.complete`. */
+  readonly usage?: Usage | undefined
 }
 
 export interface SubagentStart extends Abortable {
