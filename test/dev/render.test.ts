@@ -21,6 +21,17 @@ test.each([
   ['truncate-middle', Text({ wrap: 'truncate-middle' }, 'abcdefghijklmnop'), ['abcdef…lmnop']],
   ['maxLines', Text({ maxLines: 2 }, 'a\nb\nc'), ['a', 'b…']],
   ['a row, spread out', Box({ justifyContent: 'space-between' }, 'a', 'b'), ['a          b']],
+  [
+    'texts that shrink keep their gaps',
+    Box({ gap: 1 }, 'ab', Text({ wrap: 'truncate-end' }, 'abcdefgh'), '|'),
+    ['ab abcdef… |'],
+  ],
+  [
+    'a Button does not shrink',
+    Box({ gap: 1 }, element('Button', { key: 'it', label: 'Go' }), 'one two'),
+    ['[ Go ] one', '       two'],
+  ],
+  ['tabs stop every eight columns', Text({}, 'a', '\t', 'b\n\tc'), ['a       b', '        c']],
   ['a gap by name', Box({ flexDirection: 'column', gap: 'md' }, 'a', 'b'), ['a', '', 'b']],
   [
     'a border, with padding',
@@ -33,13 +44,13 @@ test.each([
   ['display none', column(Box({ display: 'none' }, 'a'), 'b'), ['b']],
   ['a Button', element('Button', { key: 'it', label: 'Go' }), ['[ Go ]']],
   ['a plain Button', element('Button', { key: 'it', label: 'Go', plain: true, hotkey: 'g' }), ['g: Go']],
-  ['an Input', element('Input', { key: 'it', label: 'To:', placeholder: 'whom' }), ['To: whom']],
+  ['an Input', element('Input', { key: 'it', label: 'To', placeholder: 'whom' }), ['To: whom']],
   ['a Select', element('Select', { key: 'it', value: 'l', options: SIZES }), ['Large ▾']],
   ['a Link', element('Link', { href: 'a.test', label: 'A' }), ['A (a.test)']],
   ['Code', Code({ source: 'a\nb\n', startLine: 9 }), [' 9 a', '10 b']],
   ['a diff', Code({ source: '@@ -3,2 +3,2 @@\n a\n-b\n+c', format: 'diff' }), ['3   a', '4 - b', '4 + c']],
   ['Markdown', Markdown({ text: '# A\n\n- **b**\n- [x] c\n\n> d' }), ['A', '', '• b', '☑ c', '', '▎ d']],
-  ['a table', Markdown({ text: 'a|b\n-|-\nxx|y' }), ['a  │ b', '───┼──', 'xx │ y']],
+  ['a table', Markdown({ text: 'a|b\n-:|-\nxx|y' }), [' a │ b', '───┼──', 'xx │ y']],
   ['a Progress with no end', element('Progress', { label: 'Go' }), ['Go Running…']],
   ['a Raster', raster(2, [...'abcd']), ['ab', 'cd']],
 ])('%s', (_, tree, expected) => {

@@ -101,7 +101,7 @@ function button(element: UiElement, props: Fields, around: Surroundings): Pick<B
     const label = (own: Style): Row =>
       (children.length > 0 ? children : [String(props.label)]).flatMap(child => inline(child, own, around))
     return {
-      props: { alignSelf: 'flex-start' },
+      props: { alignSelf: 'flex-start', flexShrink: 0, maxWidth: '100%' },
       content: textLeaf(buttonCells(props, label, style, isActive), {}),
     }
   }

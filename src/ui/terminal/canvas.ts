@@ -37,8 +37,8 @@ export class Canvas {
     let column = x
     for (const cell of row) {
       if (column + cell.width > clip.x + clip.columns) return
-      // What keeps to one row, such as a label, shows a newline as a space.
-      if (column >= clip.x) put(line, column, cell.text === '\n' ? { ...cell, text: ' ' } : cell)
+      // What keeps to one row, such as a label, shows a newline or a tab as a space.
+      if (column >= clip.x) put(line, column, cell.text < ' ' ? { ...cell, text: ' ' } : cell)
       column += cell.width
     }
   }

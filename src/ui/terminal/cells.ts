@@ -20,12 +20,13 @@ export interface Cell {
 export type Row = readonly Cell[]
 
 const segmenter = new Intl.Segmenter()
-const ONE_COLUMN_EACH = /^[ -~\n\u2500-\u259f\u2800-\u28ff]*$/
-const CONTROL = /[^\P{Cc}\n]|\p{Cs}/gu
+const ONE_COLUMN_EACH = /^[ -~\t\n\u2500-\u259f\u2800-\u28ff]*$/
+const CONTROL = /[^\P{Cc}\t\n]|\p{Cs}/gu
+const TAB_COLUMNS = 8
 /** The marks that reorder a line. */
 const REORDERING = /[\u202a-\u202e\u2066-\u2069]/g
 /** The segmenter's time grows with the square of what it is given, so it is given pieces. */
-const PIECES = /[^ \n]{1,256}|[ \n]/gu
+const PIECES = /[^ \t\n]{1,256}|[ \t\n]/gu
 
 export function graphemesOf(text: string): string[] {
   return (text.match(PIECES) ?? []).flatMap(piece =>
@@ -37,7 +38,6 @@ export function graphemesOf(text: string): string[] {
 export function toCells(text: string, style: Style = {}, part?: Part): Cell[] {
   const safe = text
     .replace(/\r\n?|[\u2028\u2029]/g, '\n')
-    .replaceAll('\t', '  ')
     .replace(CONTROL, '\ufffd')
     .replace(REORDERING, '')
   return graphemesOf(safe)
@@ -57,11 +57,16 @@ export function padTo(row: Row, columns: number): Row {
   return [...row, ...toCells(' '.repeat(Math.max(0, columns - widthOf(row))))]
 }
 
+/** Tabs become spaces here, where the start of each line is known. */
 export function splitLines(cells: Row): Row[] {
   const rows: Cell[][] = [[]]
+  let column = 0
   for (const cell of cells) {
+    const width = cell.text === '\t' ? TAB_COLUMNS - (column % TAB_COLUMNS) : cell.width
     if (cell.text === '\n') rows.push([])
+    else if (cell.text === '\t') rows.at(-1)?.push(...Array<Cell>(width).fill({ ...cell, text: ' ' }))
     else rows.at(-1)?.push(cell)
+    column = cell.text === '\n' ? 0 : column + width
   }
   return rows
 }

@@ -14,7 +14,7 @@ interface Line {
 const SIGNS: Readonly<Record<string, Style>> = { '+': { color: 'success' }, '-': { color: 'error' } }
 
 export function codeLeaf({ source, language, path = '', startLine, format, wrap }: Fields): Leaf {
-  const text = String(source).replace(/\n$/, '')
+  const text = String(source).replace(/\n$/, '').replaceAll('\t', '  ')
   const lines =
     format === 'diff'
       ? diffLines(text)

@@ -17,8 +17,8 @@ export function buttonCells(
   given: Style,
   isActive: boolean,
 ): Row {
-  const isPrimary = props.variant === 'primary' && !props.plain
-  const style = { ...(isPrimary && { ...ACCENT, bold: true }), ...given, ...(isActive && CURSOR) }
+  const chrome = !props.plain && { bold: true, ...(props.variant === 'primary' && ACCENT) }
+  const style = { ...chrome, ...given, ...(isActive && CURSOR) }
   if (!props.plain) return [...toCells('[ ', style), ...label(style), ...toCells(' ]', style)]
   const hotkey = props.hotkey
     ? [...toCells(String(props.hotkey), { ...style, ...ACCENT }), ...toCells(': ', style)]
@@ -56,8 +56,7 @@ export function selectLeaf(props: Fields, draft: Draft | undefined, isFocused: b
   const options = props.options as readonly Option[]
   const picked = options.findIndex(({ value }) => value === (draft?.text ?? props.value))
   const cursor = draft?.cursor ?? Math.max(0, picked)
-  const nameOf = (option: Option | undefined): string =>
-    (option?.label ?? option?.value ?? '…').replace(/\s/g, ' ')
+  const nameOf = (option: Option | undefined): string => option?.label ?? option?.value ?? '…'
   const head = [...labelCells(props, isFocused), ...toCells(nameOf(options[picked])), ...toCells(' ▾', DIM)]
   const first = Math.max(0, Math.min(cursor - MOST_OPTIONS / 2, options.length - MOST_OPTIONS))
   const listed = options.map((option, at) =>
@@ -74,5 +73,5 @@ export function selectLeaf(props: Fields, draft: Draft | undefined, isFocused: b
 }
 
 function labelCells({ label }: Fields, isFocused: boolean): Row {
-  return label ? toCells(`${String(label).replace(/\s/g, ' ').trimEnd()} `, isFocused ? ACCENT : {}) : []
+  return label ? toCells(`${label}: `, isFocused ? ACCENT : {}) : []
 }

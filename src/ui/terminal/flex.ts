@@ -28,11 +28,15 @@ const SIDES = [
   { side: 'Right', edge: Edge.Right, axis: 'X', steps: ACROSS },
 ]
 
+/** Yoga rounds text outwards, which closes the gaps between texts, so the painter rounds instead. */
+const UNROUNDED = Yoga.Config.create()
+UNROUNDED.setPointScaleFactor(0)
+
 type Size = number | `${number}%` | undefined
 
 /** A node of the layout for the props of a Box. Its owner frees it. */
 export function flexNode(props: Fields): Node {
-  const node = Yoga.Node.create()
+  const node = Yoga.Node.create(UNROUNDED)
   node.setFlexDirection(lookUp(DIRECTIONS, props.flexDirection, FlexDirection.Row))
   node.setFlexWrap(lookUp(WRAPS, props.flexWrap, Wrap.NoWrap))
   node.setAlignItems(lookUp(ALIGNMENTS, props.alignItems, Align.Stretch))
@@ -43,6 +47,7 @@ export function flexNode(props: Fields): Node {
   if (props.width !== undefined) node.setWidth(props.width as Size)
   if (props.height !== undefined) node.setHeight(props.height as Size)
   if (props.minWidth !== undefined) node.setMinWidth(props.minWidth as Size)
+  if (props.maxWidth !== undefined) node.setMaxWidth(props.maxWidth as Size)
   if (props.minHeight !== undefined) node.setMinHeight(props.minHeight as Size)
   if (hasBorder(props.borderStyle)) node.setBorder(Edge.All, 1)
   if (props.position === 'absolute') node.setPositionType(PositionType.Absolute)

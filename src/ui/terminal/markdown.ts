@@ -88,7 +88,7 @@ function span(token: MarkedToken, style: Style): Cell[] {
   }
 }
 
-function table({ header, rows }: Tokens.Table, columns: number, style: Style): Row[] {
+function table({ header, rows, align }: Tokens.Table, columns: number, style: Style): Row[] {
   const grid = [header, ...rows].map((row, at) =>
     row.map(({ tokens }) => spans(tokens, at === 0 ? { ...style, bold: true } : style)),
   )
@@ -99,11 +99,17 @@ function table({ header, rows }: Tokens.Table, columns: number, style: Style): R
     return Array.from({ length: Math.max(...wrapped.map(({ length }) => length)) }, (_, line) =>
       widths.flatMap((width, at) => [
         ...toCells(at ? ' │ ' : '', DIM),
-        ...padTo(wrapped[at]?.[line] ?? [], width),
+        ...aligned(wrapped[at]?.[line] ?? [], width, align[at]),
       ]),
     )
   })
   return [...head, toCells(widths.map(width => '─'.repeat(width)).join('─┼─'), DIM), ...body.flat()]
+}
+
+function aligned(row: Row, columns: number, side: string | null | undefined): Row {
+  const spare = columns - widthOf(row)
+  const before = side === 'right' ? spare : side === 'center' ? spare >> 1 : 0
+  return padTo([...padTo([], before), ...row], columns)
 }
 
 /** Narrow columns get what they want, and the wide ones share the rest. */
