@@ -66,7 +66,7 @@ function draw({ kind, color, background, marks, cells }, top) {
   const fill =
     background === BACKGROUND
       ? ''
-      : `<rect x="${round(cells[0].left)}" y="${top}" ${size} fill="${background}"/>`
+      : `<rect x="${round(cells[0].left)}" y="${top}" ${size} fill="${background}" shape-rendering="crispEdges"/>`
   if (kind === 'space') return fill
   if (kind === 'stroke') {
     const path = cells

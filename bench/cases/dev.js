@@ -1,7 +1,7 @@
-import { execFileSync } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
+import { processes } from '../../scripts/soak/processes.js'
 import { DEV, KEYS, Terminal } from '../../test/support/terminal.js'
 import { ENV, median, modFolder, NODE_START, output } from '../support.js'
 
@@ -26,8 +26,11 @@ async function timed(work) {
   return performance.now() - start
 }
 
+/** Of the program and its sandbox. */
 function residentMb({ process: { pid } }) {
-  return Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)], { encoding: 'utf8' })) / 1024
+  const family = processes().filter(one => one.pid === pid || one.parent === pid)
+  const sizes = output(['ps', '-o', 'rss=', '-p', family.map(one => one.pid).join()])
+  return sizes.match(/\d+/g).reduce((sum, kb) => sum + kb / 1024, 0)
 }
 
 async function saves(terminal, root) {

@@ -13,6 +13,7 @@ export interface Verdict {
 
 /** What a dispatch came to, in a word or two. */
 export function verdictOf({ event, outcome, error, steps }: DispatchRecord): Verdict {
+  if (event.startsWith('clock.') && error?.endsWith('aborted.')) return good('Cancelled', '')
   if (error !== undefined) return { title: 'Failed', tone: 'bad', reason: error, isRefusal: false }
   const result = isFields(outcome) ? outcome : {}
   const decided = event.startsWith('classic.') ? classicVerdict(result) : modVerdict(event, result)

@@ -26,6 +26,56 @@ test('text is a prompt, and its turn goes through every hook', async () => {
   )
 })
 
+test('calls between :turn and :end are part of the turn, which reports its usage', async () => {
+  const terminal = await playWith({
+    register: on => {
+      let heard = []
+      on('turn.start', (_$, e, next) => {
+        heard = [e.text]
+        return next(e)
+      })
+      on('tool.call', (_$, e, next) => {
+        heard.push(e.tool)
+        return next(e)
+      })
+      on('turn.complete', async ($, e, next) => {
+        const { rateLimits } = await $.session.usage()
+        $.ui.status([...heard, e.reason, e.usage?.model, rateLimits[0].kind].join(' '))
+        return next(e)
+      })
+    },
+  })
+  terminal.enter(':end')
+  await terminal.sees('No turn is open.')
+  terminal.enter(':turn tidy')
+  await terminal.sees('✓ prompt.submit')
+  terminal.enter(':Read')
+  await terminal.sees('✓ PostToolBatch')
+  terminal.enter(':end')
+  await terminal.sees('subject: tidy Read answer scripted five_hour')
+  terminal.enter(':turn again')
+  await terminal.sees(/prompt\.submit +text=again/)
+  terminal.type(KEYS.escape)
+  await terminal.sees('subject: again aborted')
+})
+
+test('a mod that polls takes one row, and a cancelled timer none', async () => {
+  const terminal = await playWith({
+    register: on =>
+      on('tool.call', async ($, e, next) => {
+        const timer = $.clock.every(60_000, () => {})
+        for (let round = 0; round < 5; round++) await $.fs.exists('flag')
+        timer.cancel()
+        await $.fs.exists('other')
+        return next(e)
+      }),
+  })
+  terminal.enter('!ls')
+  await terminal.sees('✓ tool.call')
+  expect(terminal.text).toMatch(/\$\.fs\.exists .*×5 .*\n.*\$\.fs\.exists .*\n.*tool\.call/)
+  expect(terminal.text).not.toContain('clock')
+})
+
 test('names and fields are completed, and lines are remembered', async () => {
   const terminal = await playWith(PASSES)
   terminal.type(':Gre')

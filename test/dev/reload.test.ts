@@ -11,6 +11,7 @@ const refusingHooks = reason => ({ hooks: { PreToolUse: commands(`echo ${reason}
 
 test.each([
   ['a syntax error', 'export function register(on) {\n  const = 1\n}\n', /> 2 \| {3}const = 1/],
+  ['an error on a long line', `const = 1 // ${'long '.repeat(40)}`, /> 1 \| const = 1 .*… │\n(?!.*long)/],
   [
     'a register that throws',
     'export function register() {\n  throw new Error("Oops")\n}\n',

@@ -32,7 +32,7 @@ export function register(on) {
     return {}
   })
   on('ui.render', { component: 'Pane' }, ($, e) => {
-    const { Box, Text, Button, Input, Select, Markdown, Client, Image } = $.ui.resolve(e)
+    const { Box, Text, Button, Input, Select, Markdown, Client, Raster } = $.ui.resolve(e)
     const say = text => $.ui.status(text)
     const redraw = () => $.ui.invalidate('ui.render')
     return ${tree}

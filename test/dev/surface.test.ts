@@ -7,14 +7,14 @@ const counter = label =>
     `<Box flexDirection="column">
       <Text>${label} {count} in {e.props.placement}, {e.props.bodyColumns} wide</Text>
       <Button key="add" label="Add" hotkey="a" onPress={() => { count++; redraw() }} />
-      <Input key="name" label="Name:" onSubmit={name => say('Hello, ' + name + '.')} />
+      <Input key="name" label="Name" onSubmit={name => say('Hello, ' + name + '.')} />
     </Box>`,
     { before: 'let count = 0', hooks: `on('tool.call', { command: /rm/ }, () => ({ deny: 'Not that.' }))` },
   )
 
 test('a whole visit: pane, button, input, denial, edit, resize and quit', async () => {
   const terminal = await playWithPane(counter('Count'))
-  await terminal.sees('Count 0 in dock, 44 wide')
+  await terminal.sees('Count 0 in dock, 48 wide')
   terminal.type(KEYS.tab, KEYS.enter, 'a')
   await terminal.sees('Count 2')
   terminal.type(KEYS.tab, 'Adaa', KEYS.backspace, KEYS.enter)
@@ -35,7 +35,7 @@ test('a whole visit: pane, button, input, denial, edit, resize and quit', async 
   terminal.resize(30, 8)
   await terminal.sees('needs 40')
   terminal.resize(150, 40)
-  await terminal.sees('Total 0 in dock, 56 wide')
+  await terminal.sees('Total 0 in dock, 60 wide')
   terminal.type(KEYS.ctrl('x'))
   await terminal.loses('The pane')
   terminal.type(KEYS.ctrl('c'))
@@ -48,7 +48,7 @@ test('the mouse presses, picks, follows a link, reveals and closes', async () =>
       <Button label="Go" onPress={() => say('pressed')} />
       <Markdown key="text" text="[docs](https://example.com/d)" onLinkPress={({ href }) => say('followed ' + href)} />
       <Box key="row"><Text>Point here</Text><Box display="none" hover={{ display: 'flex' }}><Text> a secret</Text></Box></Box>
-      <Select key="size" label="Size:" value="s" options={[{ value: 's' }, { value: 'l', label: 'Large' }]} onSelect={say} />
+      <Select key="size" label="Size" value="s" options={[{ value: 's' }, { value: 'l', label: 'Large' }]} onSelect={say} />
     </Box>`),
   )
   await terminal.click('[ Go ]')
@@ -87,6 +87,73 @@ test('a pane scrolls between its header and footer, and Tab brings a control int
   await terminal.sees(/Header at.*\[ Last \].*Footer/s)
 })
 
+test('the arrows walk the controls and the lines of a field, which Enter empties', async () => {
+  const terminal = await playWithPane(
+    paneMod(`<Box flexDirection="column">
+      <Button label="Top" onPress={() => say('top')} />
+      <Input key="note" label="Note" rows={2} value={'ab\\ncd'} placeholder="empty" onSubmit={text => say(JSON.stringify(text))} />
+    </Box>`),
+  )
+  await terminal.sees('Note: ab')
+  terminal.type(KEYS.down, KEYS.down, KEYS.left, KEYS.up, 'X', KEYS.enter)
+  await terminal.sees(/Note: empty.*subject: "aXb\\ncd"/s)
+  terminal.type(KEYS.up, KEYS.enter)
+  await terminal.sees('subject: top')
+})
+
+test('a Raster has its colors, and a blit repaints it', async () => {
+  const terminal = await playWithPane(
+    paneMod(
+      `<Box><Raster key="dot" columns={1} rows={1} cells={cell(0x2580, 0x112233)} />
+        <Button label="Blit" hotkey="b" onPress={() => $.ui.blit({ requestId: 'main', key: 'dot', cells: cell(0x2584, 0x445566) })} /></Box>`,
+      {
+        before:
+          'const cell = (glyph, color) => new Uint8Array(Uint32Array.of(glyph, color, 0).buffer).toBase64()',
+      },
+    ),
+  )
+  expect((await terminal.find('▀')).cell.getFgColor()).toBe(0x112233)
+  terminal.type('b')
+  expect((await terminal.find('▄')).cell.getFgColor()).toBe(0x445566)
+})
+
+test('a Client that a press moves under the pointer does not hear the release', async () => {
+  const board = `export default (_props, surface) => {
+    surface.onPointer(({ type }) => type !== 'enter' && surface.setState((surface.state ?? '') + ' ' + type))
+    return surface.elements.Text({ children: 'heard' + (surface.state ?? '') + '.' })
+  }`
+  const terminal = await playWithPane(
+    paneMod(
+      `<Box>{!isGone && <Button label="Go" onPress={() => { isGone = true; redraw() }} />}<Client key="board" module="./board.js" /></Box>`,
+      { before: 'let isGone = false' },
+    ),
+    { files: { 'hooks/board.js': board } },
+  )
+  const { x, y } = await terminal.find('[ Go ]')
+  terminal.type(`\x1b[<0;${x + 1};${y + 1}M`)
+  await terminal.loses('[ Go ]')
+  terminal.type(`\x1b[<0;${x + 1};${y + 1}m`)
+  await terminal.point('heard', 35)
+  await terminal.sees('heard move.')
+})
+
+test('a pane that opens by itself leaves a half-typed line its keys', async () => {
+  const terminal = await playWith(
+    jsxPlugin(
+      paneMod('<Text>Focused: {String(e.props.isFocused)}</Text>', {
+        hooks: `on('prompt.edit', { inputText: 'b' }, async ($, e, next) => {
+          await $.ui.open({ id: 'main', focus: true })
+          return next(e)
+        })`,
+      }),
+    ),
+  )
+  terminal.type('ab')
+  await terminal.sees('Focused: false')
+  terminal.type('c')
+  await terminal.sees('❯ abc')
+})
+
 test('a Client gets its size, the keys and the pointer, and is named when it fails', async () => {
   const board = `export default function Board(_props, surface) {
     surface.onKey(({ key }) => { if (key === 'x') throw new Error('No x.'); surface.setState('key ' + key) })
@@ -102,6 +169,8 @@ test('a Client gets its size, the keys and the pointer, and is named when it fai
   await terminal.sees('ctrl+x close pane')
   terminal.type(KEYS.left)
   await terminal.sees('key left')
+  terminal.type(KEYS.tab)
+  await terminal.sees('key tab')
   terminal.type('x')
   await terminal.sees('[<Client key="board"> failed')
 })
@@ -134,6 +203,8 @@ test('the band, the status line, a toast and rows of the transcript are drawn, a
         return <Box flexDirection="column">{await next(e)}<Text>a footnote</Text></Box>
       })
       on('ui.render', { component: 'Backdrop' }, ($, e, next) => next(e))
+      on('ui.render', { component: 'TurnDuration' }, ($, e, next) => next({ ...e, props: { ...e.props, word: 'Mused' } }))
+      on('ui.render', { component: 'SessionMode' }, ($, e, next) => next({ ...e, props: { modes: ['calm mode'] } }))
     }`),
   )
   await terminal.sees('1: Yes [<Image> is not drawn here: a cat]')
@@ -143,6 +214,7 @@ test('the band, the status line, a toast and rows of the transcript are drawn, a
   await terminal.sees(/╭─ subject ─.*\n.*│ Thanks/)
   terminal.enter('hello')
   await terminal.sees(/● This is a scripted reply.*\n│ a footnote/)
+  await terminal.sees(/Mused for .*calm mode/s)
 })
 
 test('no text of a mod or a hook reaches the terminal as an escape sequence', async () => {

@@ -4,6 +4,7 @@ import type { Session } from '../../session/types.ts'
 import { Agent } from './host/agent.ts'
 import { Runner } from './host/runner.ts'
 import type { Setup } from './host/setup.ts'
+import { Turns } from './host/turns.ts'
 import { Composer } from './prompt/composer.ts'
 import { Dispatches } from './state/dispatches.ts'
 import { Notices } from './state/notices.ts'
@@ -23,6 +24,7 @@ export class Playground extends EventEmitter<{ change: []; quit: [code: number] 
   readonly questions = new Questions(this.changed)
   readonly dispatches = new Dispatches()
   readonly sites = new Sites(this)
+  readonly turns = new Turns(this)
   readonly agent = new Agent(this)
   readonly runner: Runner
   readonly composer: Composer
@@ -49,10 +51,15 @@ export class Playground extends EventEmitter<{ change: []; quit: [code: number] 
   /** Follows what the mods of a new session open and place. */
   attach({ ui }: Session): void {
     let placed = 0
+    let opened: readonly string[] = []
     const follow = (): void => {
       for (const { requestId } of ui.placed.slice(placed)) this.transcript.addSite('Placed', {}, requestId)
       placed = ui.placed.length
-      if (ui.keyboard !== undefined) this.isBrowsing = false
+      const isNew = ui.panes.some(({ id }) => id === ui.keyboard && !opened.includes(id))
+      opened = ui.panes.map(({ id }) => id)
+      // A pane that opens does not take the keys from a line that is half typed.
+      if (isNew && this.composer.draft.text) void this.attempt(ui.giveKeyboard())
+      else if (ui.keyboard !== undefined) this.isBrowsing = false
       this.changed()
     }
     ui.onChange(follow)

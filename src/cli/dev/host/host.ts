@@ -6,9 +6,9 @@ import { USUAL_TOOLS } from '../prompt/line.ts'
 
 /** What lies beneath the hooks in the playground. */
 export function hostOf(playground: Playground): Host {
-  const { agent, composer, questions, transcript } = playground
+  const { agent, composer, questions, transcript, turns } = playground
   return {
-    model: agent.script.model,
+    model: turns.script.model,
     ...playground.setup.options.host,
     tools: USUAL_TOOLS.map(name => ({ name, description: `The ${name} tool.` })),
     runTool: ({ tool, input }, { signal }) => agent.runTool(tool, input, signal),
@@ -17,7 +17,7 @@ export function hostOf(playground: Playground): Host {
     onPrompt: prompt => agent.wake(prompt),
     answers: {
       'agent.list': () => [],
-      'session.usage': () => agent.script.usage,
+      'session.usage': () => turns.script.usage,
       'turn.abort': () => agent.interrupt(),
       'prompt.read': () => composer.draft,
       'prompt.fill': e => fill(e, playground),

@@ -45,6 +45,12 @@ export class Runner {
       .on('error', error => playground.transcript.note(`Saves may go unseen: ${messageOf(error)}`, 'bad'))
   }
 
+  /** The session, for what cannot do without one. */
+  get live(): Session {
+    if (!this.session) throw new Error('No session is running. It starts once the plugin loads.')
+    return this.session
+  }
+
   begin(): Promise<void> {
     const watching = once(this.#watcher, 'ready')
     return this.#queue(() => watching.finally(() => this.#start()))
@@ -89,6 +95,7 @@ export class Runner {
       onRecord: record => this.#onRecord(record),
     })
     const old = this.engine
+    if (old) playground.agent.interrupt()
     this.session = undefined
     this.engine = engine
     await old?.close()

@@ -1,5 +1,6 @@
 import type { Fields } from '../../../events/data.ts'
 import type { Model } from '../../../events/model.ts'
+import type { Usage } from '../../../events/types/records.ts'
 
 export const MODEL_NAME = 'scripted'
 const USUAL_REPLY = 'This is a scripted reply. Set another with `:reply TEXT`.'
@@ -7,6 +8,11 @@ const WINDOW_TOKENS = 200_000
 const FIRST_TOKENS = 16_000
 const TOKENS_A_STEP = 8000
 const USD_A_STEP = 0.04
+const HOUR_MS = 60 * 60 * 1000
+const LIMITS = [
+  { kind: 'five_hour', percentAStep: 10, hoursLeft: 3 },
+  { kind: 'seven_day', percentAStep: 3, hoursLeft: 100 },
+]
 
 /** Stands in for the model. Its usage is made up, and grows with each step so that meters move. */
 export class Script {
@@ -27,8 +33,22 @@ export class Script {
     return {
       startedAt: this.#startedAt,
       context: { tokens, window: WINDOW_TOKENS, percent: Math.round((100 * tokens) / WINDOW_TOKENS) },
-      rateLimits: [],
+      rateLimits: LIMITS.map(({ kind, percentAStep, hoursLeft }) => ({
+        kind,
+        percentUsed: Math.min(100, (this.#steps + 1) * percentAStep),
+        resetsAt: new Date(this.#startedAt + hoursLeft * HOUR_MS).toISOString(),
+      })),
       cost: { usd: this.#steps * USD_A_STEP },
+    }
+  }
+
+  get stepUsage(): Usage {
+    return {
+      model: MODEL_NAME,
+      input_tokens: TOKENS_A_STEP,
+      output_tokens: this.#reply.length,
+      cache_read_input_tokens: FIRST_TOKENS,
+      cache_creation_input_tokens: 0,
     }
   }
 
@@ -42,13 +62,7 @@ export class Script {
   async *step({ turnId, index }: Fields): AsyncGenerator<Fields, Fields> {
     this.#steps++
     const answer = this.#reply
-    const usage = {
-      model: MODEL_NAME,
-      input_tokens: TOKENS_A_STEP,
-      output_tokens: answer.length,
-      cache_read_input_tokens: FIRST_TOKENS,
-      cache_creation_input_tokens: 0,
-    }
+    const usage = this.stepUsage
     yield { kind: 'text', index: 0, text: answer }
     yield { kind: 'stop', stopReason: 'end_turn', usage }
     return { turnId, index, answer, toolUses: [], stopReason: 'end_turn', usage }

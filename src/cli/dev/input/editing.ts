@@ -18,6 +18,17 @@ export function insert({ text, cursor }: Draft, typed: string): Draft {
   return { text: text.slice(0, cursor) + clean + text.slice(cursor), cursor: cursor + clean.length }
 }
 
+/** The cursor a line up or down. Undefined past the first line or the last. */
+export function walk({ text, cursor }: Draft, step: 1 | -1): Draft | undefined {
+  const lines = text.split('\n')
+  const before = text.slice(0, cursor).split('\n')
+  const row = before.length - 1 + step
+  const line = lines[row]
+  if (line === undefined) return undefined
+  const head = graphemesOf(line).slice(0, graphemesOf(before.at(-1) ?? '').length)
+  return { text, cursor: [...lines.slice(0, row), head.join('')].join('\n').length }
+}
+
 /** The field after a key, with the bindings of a shell. Undefined for a key that does not edit. */
 export function edit(draft: Draft, press: KeyPress): Draft | undefined {
   const { text, cursor } = draft

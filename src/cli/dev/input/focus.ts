@@ -17,11 +17,8 @@ export async function moveFocus(playground: Playground, step: 1 | -1): Promise<v
   const { sites, runner, focus } = playground
   const ui = runner.session?.ui
   const site = sites.withKeyboard
-  if (site) {
-    const { stops, focused } = site
-    const next = focused ? stops[stops.indexOf(focused) + step] : step > 0 && stops[0]
-    if (next) return focusOn(site, next)
-  }
+  const next = site && nextStop(site, step)
+  if (next) return focusOn(site, next)
   const band = sites.all.find(({ component }) => component === 'AbovePrompt')
   const isBandOfUse = band && (band.stops.length > 0 || band.window.above + band.window.below > 0)
   const holders = [...(ui?.panes ?? []).map(({ id }) => id), ...(isBandOfUse ? [band.requestId] : [])]
@@ -37,6 +34,10 @@ export async function moveFocus(playground: Playground, step: 1 | -1): Promise<v
   const startsItself =
     step > 0 && !entered?.focused && entered?.stops.some(({ element }) => element.props?.autoFocus)
   if (entered && stop && !startsItself) await focusOn(entered, stop)
+}
+
+export function nextStop({ stops, focused }: Site, step: 1 | -1): Area | undefined {
+  return stops[(focused ? stops.indexOf(focused) : -1) + step]
 }
 
 /** Moves the ring, and scrolls so that it shows. */

@@ -26,10 +26,7 @@ export async function pressKey(
   }
 
   const isOffered = focus === 'site' || (focus === 'prompt' && runner.isHooked('ui.key'))
-  // A Client would keep Tab, and the ring could never pass it.
-  const isLeavingClient =
-    press.key === 'tab' && focus === 'site' && sites.withKeyboard?.focused?.element.client
-  if (isOffered && !isLeavingClient && (await ui?.key(press))?.isTaken) return
+  if (isOffered && (await ui?.key(press))?.isTaken) return
   refresh()
   const before = playground.composer.draft
   if (focus === 'prompt' && pressAtPrompt(playground, press))

@@ -52,6 +52,8 @@ export class Mouse {
       area && { site: hit.site, area, x: pointer.x - hit.x + area.x, y: pointer.y - hit.y + area.y }
     const before = this.#visit
     const now = this.#isHeld ? before : under
+    // A press may have moved the Client under the pointer, and its release would then be a click there too.
+    const isStray = pointer.type === 'up' && !this.#isHeld
     const isSame =
       before && now?.site === before.site && nameOf(now.area.element) === nameOf(before.area.element)
     this.#visit = now
@@ -64,7 +66,7 @@ export class Mouse {
       })
     const crossings = isSame ? [] : [tell(before, { type: 'leave' }), tell(now, { type: 'enter' })]
     // A Client that has just gone cannot be told, and one that throws is reported by itself.
-    return Promise.allSettled([...crossings, tell(now, pointer)])
+    return Promise.allSettled([...crossings, !isStray && tell(now, pointer)])
   }
 
   async #click({ panel, x, row, site, areas }: Hit): Promise<unknown> {

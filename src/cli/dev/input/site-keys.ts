@@ -4,26 +4,31 @@ import type { Draft } from '../../../ui/terminal/index.ts'
 import type { UiElement } from '../../../ui/tree/element.ts'
 import { targetOf } from '../../../ui/tree/element.ts'
 import type { Site } from '../state/site.ts'
-import { chordOf, draftOf, edit, insert } from './editing.ts'
+import { chordOf, draftOf, EMPTY, edit, insert, walk } from './editing.ts'
+import { focusOn, nextStop } from './focus.ts'
 
 /** What a key that no mod took does in a pane or the band. */
 export function pressInSite(site: Site, press: KeyPress): unknown {
   const chord = chordOf(press)
+  const step = chord === 'up' ? -1 : chord === 'down' ? 1 : 0
   const control = site.focused?.element
   if (control?.type === 'Button' && (chord === 'return' || chord === 'space'))
     return site.view?.press(targetOf(control))
-  if (control?.type === 'Select' && ['up', 'down', 'return', 'space'].includes(chord))
+  if (control?.type === 'Select' && (step || chord === 'return' || chord === 'space'))
     return choose(site, control, chord)
   if (control?.type === 'Input') {
     const draft = typedIn(site, control)
     if (chord === 'return') {
-      site.setDraft(control, undefined)
+      site.setDraft(control, EMPTY)
       return site.view?.input({ ...targetOf(control), text: draft.text })
     }
-    const edited = edit(draft, press)
+    const edited = edit(draft, press) ?? (step ? walk(draft, step) : undefined)
     if (edited) return change(site, control, edited)
   }
   const { bodyRows, contentRows } = site.window.layout
+  // The arrows move the ring, unless they are needed to scroll.
+  const next = step && (contentRows <= bodyRows || control?.type === 'Input') && nextStop(site, step)
+  if (next) return focusOn(site, next)
   const distances = {
     up: -1,
     down: 1,

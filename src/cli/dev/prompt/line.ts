@@ -11,8 +11,8 @@ export type Line =
   | { readonly kind: 'command'; readonly name: string; readonly args: string }
   | { readonly kind: 'event'; readonly event: string; readonly input: Fields; readonly result?: unknown }
   | { readonly kind: 'repeat'; readonly times: number; readonly line: Line }
-  | { readonly kind: 'reply'; readonly text: string }
-  | { readonly kind: 'help' | 'restart' | 'quit' }
+  | { readonly kind: 'reply' | 'turn'; readonly text: string }
+  | { readonly kind: 'help' | 'end' | 'restart' | 'quit' }
 
 /** What a line is read against. */
 export interface Vocabulary {
@@ -24,6 +24,8 @@ export interface Vocabulary {
 /** The playground's own commands. */
 export const BUILT_INS = {
   help: 'lists what to type and the keys',
+  turn: 'TEXT is a prompt whose turn stays open for tool calls',
+  end: 'lets that turn finish',
   reply: 'TEXT sets what the scripted model says',
   repeat: 'N LINE runs a line N times',
   restart: 'ends the session and starts another',
@@ -53,7 +55,8 @@ export function parseLine(typed: string, vocabulary: Vocabulary): Line {
 }
 
 function colonLine(name: string, rest: string, vocabulary: Vocabulary): Line {
-  if (name === 'help' || name === 'restart' || name === 'quit') return { kind: name }
+  if (name === 'help' || name === 'end' || name === 'restart' || name === 'quit') return { kind: name }
+  if (name === 'turn') return { kind: name, text: rest || 'Go ahead.' }
   if (name === 'reply') return { kind: name, text: rest }
   if (name !== 'repeat') return eventLine(name, wordsOf(rest), vocabulary)
   const [count, inner] = firstWord(rest)

@@ -5,7 +5,7 @@ import { dispatchPanel, explanationOf } from './dispatch-panel.ts'
 import { dim } from './elements.ts'
 import { errorPanel, footerPanel, headerPanel, toastPanels } from './margins.ts'
 import { completionPanels, promptPanel } from './prompt-panels.ts'
-import { linesOf, type Panel, type Scene } from './scene.ts'
+import { INSET, linesOf, type Panel, type Scene } from './scene.ts'
 import { sessionPanel } from './session-panel.ts'
 import { bandPanels, panePanel } from './site-panels.ts'
 
@@ -13,6 +13,8 @@ const SMALLEST = { columns: 40, rows: 12 }
 /** From this width, a pane docks at the right, as in Claude Code. */
 const DOCK_FROM_COLUMNS = 110
 const DOCK = { leastColumns: 24, usualShare: 0.4, mostShare: 0.45 }
+/** The band may take half the rows less these, as in Claude Code. */
+const BAND_SHORTFALL = 5
 /** A border around one line. */
 const LEAST_PANEL_ROWS = 3
 const LEAST_SESSION_ROWS = 6
@@ -39,7 +41,10 @@ export function compose(playground: Playground): Scene {
   free = above(prompt, free)
   const completions = completionPanels(free, playground)
   const band = bandPanels(
-    bottom(Math.min(Math.floor(size.rows / 3), Math.max(0, free.rows - LEAST_PANEL_ROWS)), free),
+    bottom(
+      Math.min(Math.floor(size.rows / 2) - BAND_SHORTFALL, Math.max(0, free.rows - LEAST_PANEL_ROWS)),
+      free,
+    ),
     playground,
   )
   free = above(band[0] ?? prompt, free)
@@ -58,7 +63,7 @@ function mainPanels(pane: Pane | undefined, area: Rectangle, playground: Playgro
   if (pane.placement === 'full' && playground.runner.session?.ui.keyboard === pane.id)
     return [panePanel(pane, 'full', area, playground)]
   if (area.columns >= DOCK_FROM_COLUMNS) {
-    const wanted = pane.columns ? pane.columns + 4 : area.columns * DOCK.usualShare
+    const wanted = (pane.columns ?? area.columns * DOCK.usualShare) + 2 * INSET.x
     const columns = Math.floor(Math.max(DOCK.leastColumns, Math.min(wanted, area.columns * DOCK.mostShare)))
     const left = { ...area, columns: area.columns - columns }
     return [
@@ -66,7 +71,7 @@ function mainPanels(pane: Pane | undefined, area: Rectangle, playground: Playgro
       panePanel(pane, 'dock', { ...area, x: left.columns, columns }, playground),
     ]
   }
-  const wanted = (pane.rows ?? Math.floor(playground.size.rows / 2)) + 2
+  const wanted = (pane.rows ?? Math.floor(playground.size.rows / 2)) + 2 * INSET.y
   const spared =
     playground.focus === 'dispatches' ? Math.floor(area.rows / 3) : area.rows - LEAST_SESSION_ROWS
   const inline = panePanel(

@@ -7,8 +7,11 @@ import type { Dispatch } from '../state/dispatches.ts'
 import { ACCENT, box, dim, fixed, oneLine, text } from './elements.ts'
 import { insideOf, lineOf, overflowOf, type Panel, printed } from './scene.ts'
 
-const EVENT_COLUMNS = 17
+const EVENT_COLUMNS = 18
 const INDENT = '  '
+
+/** Most frames show the same rows as the last. */
+const drawn = new WeakMap<Dispatch, { columns: number; isSelected: boolean; line: string }>()
 
 /** The open explanation, which reads source files and so is made once. */
 let explained: { dispatch: Dispatch; columns: number; lines: readonly string[] } | undefined
@@ -43,7 +46,7 @@ export function dispatchPanel(area: Rectangle, playground: Playground): Panel {
   const last = Math.max(0, all.length - room)
   const first = selected ? Math.max(0, Math.min(all.indexOf(selected) - (room >> 1), last)) : last
   const shown = all.slice(first, first + room).flatMap(dispatch => {
-    const line = lineOf(row(dispatch, dispatch === selected), columns, playground)
+    const line = lineFor(dispatch, dispatch === selected, columns, playground)
     return [
       { line, dispatch },
       ...(dispatch === selected ? details.map(line => ({ line, dispatch: undefined })) : []),
@@ -75,7 +78,15 @@ export function dispatchPanel(area: Rectangle, playground: Playground): Panel {
   }
 }
 
-function row({ record, verdict }: Dispatch, isSelected: boolean): UiElement {
+function lineFor(dispatch: Dispatch, isSelected: boolean, columns: number, playground: Playground): string {
+  const known = drawn.get(dispatch)
+  if (known?.columns === columns && known.isSelected === isSelected) return known.line
+  const line = lineOf(row(dispatch, isSelected), columns, playground)
+  drawn.set(dispatch, { columns, isSelected, line })
+  return line
+}
+
+function row({ record, verdict, times }: Dispatch, isSelected: boolean): UiElement {
   const { event, origin, input, ms } = record
   const [mark, color] = TONES[verdict.tone]
   const isCall = origin.tier !== 'core' && event !== 'ui.render' && event !== 'ui.message'
@@ -90,6 +101,6 @@ function row({ record, verdict }: Dispatch, isSelected: boolean): UiElement {
       text({ inverse: isSelected, dimColor: isCall && !isSelected }, name),
     ),
     box({ flexGrow: 1, width: 0 }, oneLine(remark, dim(formatFields(input)))),
-    fixed(dim(formatMs(ms))),
+    fixed(dim(times > 1 && `×${times}  `, formatMs(ms))),
   )
 }

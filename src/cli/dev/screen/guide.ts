@@ -17,6 +17,7 @@ export function welcome({ runner, setup }: Playground): UiElement {
       .map(({ name, description }) => [`/${name}`, description] as const),
     ['any text', 'A prompt, which a scripted model answers'],
     ['!ls -la', `A Bash call, ${setup.hasRealTools ? 'which really runs' : 'with a stand-in for the tool'}`],
+    [':turn  :end', 'A turn that stays open, for the calls in between'],
     [':Edit  :Stop', 'Any other tool or event. :help has the rest'],
   ])
 }

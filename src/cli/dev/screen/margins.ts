@@ -70,21 +70,21 @@ export function errorPanel(area: Rectangle, playground: Playground): Panel {
 
 /** The status lines and the hint, under the prompt. */
 export function footerPanel(toasts: readonly Toast[], playground: Playground): Panel {
-  const { sites, notices, agent, composer, size } = playground
+  const { sites, notices, turns, composer, size } = playground
   const columns = size.columns - 2 * INSET.x
-  const isWorking = agent.isInTurn
+  const isWorking = turns.isRunning
   const maxRows = Math.min(STATUS_ROWS, Math.floor(size.rows / 8))
   const props = { text: null, isManaged: false, isWorking, maxRows, columns }
   const status = sites.paint({ component: 'StatusLine', props, columns })
   const hintProps = { isDraft: composer.draft.text !== '', isWorking, hint: hintOf(playground) }
   const hint = sites.paint({ component: 'PromptHint', props: hintProps, columns })
+  const modes = sites.paint({ component: 'SessionMode', props: { modes: [] }, columns })
   const own = stack(
     ...toasts.filter(({ isOnBar }) => isOnBar).map(toast => oneLine(toast.text)),
     ...[...notices.statuses].map(([plugin, line]) => oneLine(dim(`${plugin}: `), line)),
   )
   const above = [...linesOf(own, columns, playground).slice(0, maxRows), ...status.lines.slice(0, maxRows)]
-  const lines = [...above, hint.lines[0] ?? '']
-  const hinted = [{ site: hint, top: above.length }]
+  const lines = [...above, ...modes.lines.slice(0, 1), hint.lines[0] ?? '']
   return {
     id: 'footer',
     x: INSET.x,
@@ -92,24 +92,27 @@ export function footerPanel(toasts: readonly Toast[], playground: Playground): P
     columns,
     rows: lines.length,
     lines,
-    sites: hinted,
+    sites: [
+      { site: hint, top: lines.length - 1 },
+      { site: modes, top: above.length },
+    ],
   }
 }
 
-function hintOf({ focus, questions, sites, agent, composer, dispatches, runner }: Playground): string {
+function hintOf({ focus, questions, sites, agent, turns, composer, dispatches, runner }: Playground): string {
   const hasPane = (runner.session?.ui.panes.length ?? 0) > 0
-  const isList = sites.withKeyboard?.focused?.element.type === 'Select'
+  const control = sites.withKeyboard?.focused?.element.type
+  const moves = ['tab next', control === 'Select' ? '↑↓ choose' : '↑↓ move', 'enter act']
   const hints = {
     question: ['↑↓ choose', questions.current?.takesMany && 'space tick', 'enter answer', 'esc dismiss'],
     site: [
-      'tab next',
-      isList ? '↑↓ choose' : '↑↓ scroll',
-      'enter act',
+      ...(control === 'Client' ? ['keys go to the Client'] : moves),
       hasPane && 'ctrl+x close pane',
       'esc prompt',
     ],
     dispatches: ['↑↓ select', `enter ${dispatches.isOpen ? 'fold' : 'explain'}`, 'a show all', 'esc prompt'],
     prompt: [
+      turns.isHeld && ':end finish the turn',
       agent.running > 0 && 'esc interrupt',
       composer.completions.length > 0 ? 'tab complete' : 'tab move focus',
       'ctrl+o explain',

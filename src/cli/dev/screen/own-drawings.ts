@@ -1,7 +1,7 @@
 import { type Fields, isFields } from '../../../events/data.ts'
 import type { Component } from '../../../ui/tree/components.ts'
 import type { UiElement } from '../../../ui/tree/element.ts'
-import { brief, formatFields, shorten } from '../../record/brief.ts'
+import { brief, formatFields, formatMs, shorten } from '../../record/brief.ts'
 import { ACCENT, dim, marked, oneLine, stack, text } from './elements.ts'
 
 const LONGEST_TEXT = 10_000
@@ -28,6 +28,9 @@ const DRAWINGS: Partial<Record<Component, (props: Fields, isMounted: boolean) =>
   CommandOutput: props => beneath(text(props.isErrored ? { color: 'error' } : {}, said(props.text))),
   Spinner: ({ word, message, suffix }) =>
     marked(text({ color: ACCENT }, '✻'), dim(said(message ?? word), said(suffix))),
+  TurnDuration: ({ word, durationMs }, isMounted) =>
+    dim(isMounted && `✻ ${said(word)} for ${formatMs(Number(durationMs))}`),
+  SessionMode: ({ modes }) => oneLine(dim(Array.isArray(modes) && said(modes.join(' · ')))),
   StatusLine: props => dim(said(props.text)),
   PromptHint: ({ hint, tail }) => oneLine(dim(said(hint), tail ? ` ${said(tail)}` : '')),
   Pane: (_props, isMounted) => dim(isMounted && 'No ui.render hook drew this pane.'),

@@ -4,7 +4,7 @@ import type { UiElement } from '../../../ui/tree/element.ts'
 import { formatFields, shorten } from '../../record/brief.ts'
 import type { Playground } from '../playground.ts'
 import type { Dialog } from '../state/questions.ts'
-import { ACCENT, box, dim, fixed, oneLine, stack, text } from './elements.ts'
+import { ACCENT, box, dim, fixed, marked, oneLine, stack, text } from './elements.ts'
 import { INSET, insideOf, lineOf, linesOf, type Panel } from './scene.ts'
 
 const PLACEHOLDER = 'A prompt, /command, !shell call or :event'
@@ -17,9 +17,9 @@ export function promptPanel(area: Rectangle, playground: Playground): Panel {
   const { composer, questions, focus } = playground
   const { columns } = insideOf(area)
   if (questions.current) return questionPanel(questions.current, area, playground)
-  const props = { label: '❯', placeholder: composer.suggestion || PLACEHOLDER }
+  const props = { placeholder: composer.suggestion || PLACEHOLDER }
   const draw = (rows?: number): readonly string[] =>
-    field({ ...props, rows }, composer.draft, focus === 'prompt', columns, playground)
+    field('❯', { ...props, rows }, composer.draft, focus === 'prompt', columns, playground)
   const all = draw()
   const lines = all.length > MOST_PROMPT_ROWS ? draw(MOST_PROMPT_ROWS) : all
   return { ...standing(area, lines), id: 'prompt', border: { color: focus === 'prompt' ? ACCENT : 'gray' } }
@@ -45,7 +45,7 @@ function questionPanel(dialog: Dialog, area: Rectangle, playground: Playground):
   )
   const head = linesOf(asked, columns, playground)
   const own = isChoice
-    ? field({ label: '  or', placeholder: 'type an answer' }, draft, true, columns, playground)
+    ? field('  or', { placeholder: 'type an answer' }, draft, true, columns, playground)
     : []
   const lines = [...head, ...linesOf(stack(...listed), columns, playground), ...own.slice(-1)]
   const title = isChoice ? (question.header ?? 'Question') : 'Allow this call?'
@@ -84,6 +84,7 @@ export function completionPanels(area: Rectangle, playground: Playground): Panel
 }
 
 function field(
+  mark: string,
   props: object,
   draft: Draft,
   isFocused: boolean,
@@ -96,7 +97,7 @@ function field(
     props: { ...props, key: focused.key, submitLabel: '' },
     press: { ...focused, handle: 0 },
   }
-  return renderTree(input, {
+  return renderTree(marked(text({ color: isFocused ? ACCENT : undefined }, mark), input), {
     columns,
     colorDepth,
     draftOf: () => draft,

@@ -1,4 +1,5 @@
-import { styleText } from 'node:util'
+import { stripVTControlCharacters, styleText } from 'node:util'
+import stringWidth from 'string-width'
 import wrapAnsi from 'wrap-ansi'
 import type { Rectangle } from '../../../ui/terminal/canvas.ts'
 import { renderTree } from '../../../ui/terminal/index.ts'
@@ -37,6 +38,9 @@ export interface Scene {
 /** What a border and its padding take on each side. */
 export const INSET = { x: 2, y: 1 }
 
+const CODE_GUTTER = /^[ >]*\d+ \|/
+const HARD = { hard: true, trim: false }
+
 export function insideOf({ x, y, columns, rows }: Rectangle): Rectangle {
   return {
     x: x + INSET.x,
@@ -62,7 +66,21 @@ export function printed(
 ): string[] {
   const paint: Paint = (style, text) =>
     colorDepth > 1 ? styleText(style, text, { validateStream: false }) : text
-  return wrapAnsi(print(paint).replaceAll('\t', '  '), columns, { hard: true, trim: false }).split('\n')
+  return print(paint)
+    .replaceAll('\t', '  ')
+    .split('\n')
+    .flatMap(line => fitted(line, columns))
+}
+
+/** A line of a code frame is cut. Any other goes on beneath its own indentation. */
+function fitted(line: string, columns: number): string[] {
+  if (stringWidth(line) <= columns) return [line]
+  const bare = stripVTControlCharacters(line)
+  if (CODE_GUTTER.test(bare))
+    return [`${wrapAnsi(line, columns - 1, { ...HARD, wordWrap: false }).split('\n')[0]}…`]
+  const indent = (/^[ │]*/.exec(bare)?.[0] ?? '').slice(0, columns >> 1)
+  const rows = wrapAnsi(line, columns - indent.length, HARD).split('\n')
+  return rows.map((row, at) => (at === 0 ? row : indent + row))
 }
 
 /** How many rows are out of sight. */

@@ -23,9 +23,9 @@ const drawn = new WeakMap<Entry, { readonly columns: number; readonly lines: rea
 
 /** The end of the transcript. Only the entries from there back to the top of the window are drawn. */
 export function sessionPanel(area: Rectangle, playground: Playground): Panel {
-  const { transcript, agent } = playground
+  const { transcript, turns } = playground
   const { columns, rows } = insideOf(area)
-  const entries = [...transcript.entries, ...(agent.isInTurn ? [SPINNER] : [])]
+  const entries = [...transcript.entries, ...(turns.isRunning ? [SPINNER] : [])]
   const lines: string[] = []
   const sites: { site: Site; fromEnd: number }[] = []
   for (const entry of entries.toReversed()) {

@@ -69,7 +69,7 @@ function tabAt(panes: readonly Pane[], x: number): Pane | undefined {
 export function bandPanels(area: Rectangle, playground: Playground): Panel[] {
   const columns = area.columns - GUTTER_COLUMNS - INSET.x
   const { rows } = area
-  const props = { bodyColumns: columns, maxRows: rows, isWorking: playground.agent.isInTurn }
+  const props = { bodyColumns: columns, maxRows: rows, isWorking: playground.turns.isRunning }
   const site = playground.sites.paint({ component: 'AbovePrompt', props, columns, rows })
   const band = sitePanel(site, { x: INSET.x, y: area.y + rows - site.lines.length, columns })
   const { above, below } = site.window

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { isFields, jsonOf } from '../../../events/data.ts'
 import type { DispatchRecord } from '../../../events/record.ts'
 import { type Verdict, verdictOf } from '../../../events/verdict.ts'
@@ -9,6 +10,8 @@ export interface Dispatch {
   readonly verdict: Verdict
   /** The length of its JSON. */
   readonly size: number
+  /** How many like it came in a row. */
+  readonly times: number
 }
 
 const MOST_KEPT = 500
@@ -24,10 +27,12 @@ class Ring {
   count = 0
   #size = 0
 
-  add(dispatch: Dispatch): void {
+  /** With `replacesLast`, it stands for the one before it too. */
+  add(dispatch: Dispatch, replacesLast = false): void {
+    const last = replacesLast ? this.kept.pop() : undefined
     this.count++
-    this.kept.push(dispatch)
-    this.#size += dispatch.size
+    this.kept.push(last ? { ...dispatch, times: last.times + 1 } : dispatch)
+    this.#size += dispatch.size - (last?.size ?? 0)
     while (this.kept.length > MOST_KEPT || (this.#size > MOST_CHARACTERS && this.kept.length > 1))
       this.#size -= this.kept.shift()?.size ?? 0
   }
@@ -61,12 +66,12 @@ export class Dispatches {
   add(record: DispatchRecord): boolean {
     const verdict = verdictOf(record)
     const size = jsonOf(record)?.length ?? MOST_CHARACTERS / 10
-    const dispatch = { number: this.#all.count + 1, record, verdict, size }
+    const dispatch = { number: this.#all.count + 1, record, verdict, size, times: 1 }
     const isKeystroke =
       record.event === 'ui.input' && isFields(record.input) && record.input.kind === 'change'
     const isNotable = verdict.tone !== 'good' || !(isKeystroke || ROUTINE.test(record.event))
     this.#all.add(dispatch)
-    if (isNotable) this.#notable.add(dispatch)
+    if (isNotable) this.#notable.add(dispatch, isPoll(this.#notable.kept.at(-1), dispatch))
     return isNotable || this.showsAll
   }
 
@@ -87,4 +92,16 @@ export class Dispatches {
     const { kept } = this.#notable
     this.select(kept.findLast(({ record }) => record.origin.tier === 'core') ?? kept.at(-1), true)
   }
+}
+
+/** Whether a mod makes the same `$` call again, and all is well. */
+function isPoll(before: Dispatch | undefined, now: Dispatch): boolean {
+  const essence = ({ record: { event, origin, input }, verdict }: Dispatch): unknown => [
+    event,
+    origin,
+    input,
+    verdict,
+  ]
+  const isQuietCall = now.record.origin.tier !== 'core' && now.verdict.tone === 'good'
+  return isQuietCall && before !== undefined && isDeepStrictEqual(essence(before), essence(now))
 }

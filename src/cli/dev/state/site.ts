@@ -94,9 +94,8 @@ export class Site {
     return this.#drafts.get(id)
   }
 
-  setDraft(control: UiElement, draft: Draft | undefined): void {
-    if (draft) this.#drafts.set(idOf(control), { ...draft, over: control.props?.value })
-    else this.#drafts.delete(idOf(control))
+  setDraft(control: UiElement, draft: Draft): void {
+    this.#drafts.set(idOf(control), { ...draft, over: control.props?.value })
     this.#paintedFor = []
     this.onChange()
   }

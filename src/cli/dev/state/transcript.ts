@@ -42,6 +42,12 @@ export class Transcript {
     this.add({ kind: 'note', tone, text: shorten(text, LONGEST_NOTE) })
   }
 
+  /** What any outcome may carry beside its own result. */
+  noteExtras({ context = [], stop }: { context?: readonly string[]; stop?: string }): void {
+    for (const text of context) this.note(`For the model: ${text}`)
+    if (stop !== undefined) this.note(`Stopped: ${stop}`, 'bad')
+  }
+
   /** A hook that fails at every frame is told of once, until something else happens. */
   report(problem: Problem): void {
     const recent = this.entries.slice(this.entries.findLastIndex(({ kind }) => kind !== 'problem') + 1)
