@@ -73,6 +73,8 @@ describe('if rules', () => {
     "$'\\x72m' x",
     '! rm x',
     'time rm x',
+    '/usr/bin/env rm x',
+    'flock lock rm x',
   )
 
   test('a command is found however it is nested', () => {

@@ -23,6 +23,13 @@ test.each([
   ['ls\ngit push &', [GIT, PUSH]],
   ['timeout -s KILL 5 sudo -u bob env A=1 git push', [GIT, PUSH]],
   ['ls | xargs rm', [RM]],
+  ['/usr/bin/env rm x', [RM]],
+  ['setsid ionice -c3 strace -o log git push', [GIT, PUSH]],
+  ['flock -w 5 lock git push', [GIT, PUSH]],
+  ['flock lock echo git push', []],
+  ['taskset 0x1 rm x', [RM]],
+  ['watch -n 1 "git push"', [GIT, PUSH]],
+  ['watch "ls; rm x"', [GIT, PUSH, RM]],
   ['if [ -f a ]; then git x; fi', [GIT]],
   ['while false; do ls; done', []],
   ['echo `date`', [PUSH]],
@@ -33,6 +40,7 @@ test.each([
   ['sh -c "git push"', []],
   ['sudo echo git push # rm x', []],
   ["cat <<'E'\nrm x\nE", []],
+  ["cat <<'E' | sh\nrm x\nE", [GIT, PUSH, RM]],
   ['cat <<E\nhi\nE', [GIT, PUSH, RM]],
   ['for a in b; do ls; done', [GIT, PUSH, RM]],
   ['$A x', [GIT, PUSH, RM]],
@@ -53,6 +61,15 @@ test.each([
 test('a pattern may be written with or without the quotes', async () => {
   const rules = ['Bash(git commit -m "a b")', 'Bash(git commit -m a b)']
   expect(await selected(rules, bash('git commit -m "a b"'))).toEqual(rules)
+})
+
+test.each([
+  ['Bash(HUSKY=0 git *)', 'HUSKY=0 git commit'],
+  ['Bash(*DROP TABLE*)', 'psql <<< "DROP TABLE users"'],
+  ['Bash(*DROP TABLE*)', 'psql -c "DROP  TABLE users"'],
+  ['Bash( git  push * )', 'git push'],
+])('%s selects %s', async (rule, line) => {
+  expect(await selected([rule, RM], bash(line))).toEqual([rule])
 })
 
 test('paths are matched as in a .gitignore, in any case', async () => {
