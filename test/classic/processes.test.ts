@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { prints } from '../support/project.ts'
+import { prints, writeFiles } from '../support/project.ts'
 import { bash, command, decides, expectGone, fireAt, isRunning, pidIn, startWith } from './support.ts'
 
 test('did not start, crashed, timed out and refused are four outcomes', async () => {
@@ -113,6 +113,13 @@ test('a guard still runs when the working folder, and then the project, is delet
   rmSync(join(cwd, 'build'), { recursive: true })
   expect((await fire('PreToolUse')).outcome.reason.split(': ').at(-1)).toBe(cwd)
   rmSync(cwd, { recursive: true })
+  expect((await fire('PreToolUse')).outcome.blocked).toBe(true)
+})
+
+test('a guard still runs when a file has taken the place of the working folder', async () => {
+  const { fire, session, cwd } = await startWith('PreToolUse', ['exit 2'])
+  await session.changeCwd('build')
+  writeFiles(cwd, { build: 'No folder.' })
   expect((await fire('PreToolUse')).outcome.blocked).toBe(true)
 })
 

@@ -27,9 +27,7 @@ export async function runCommand(handler: CommandHandler, task: Task): Promise<R
     ...invocation,
     env,
     // The agent may have deleted the folder that it stands in, and its guards must still run.
-    cwd:
-      [task.cwd, resources.options.projectDir, env.HOME].find(folder => folder && existsSync(folder)) ??
-      tmpdir(),
+    cwd: [task.cwd, resources.options.projectDir, env.HOME].find(canEnter) ?? tmpdir(),
     stdin: `${task.json}\n`,
     onOutput(stream, chunk) {
       bytes += chunk.length
@@ -54,6 +52,11 @@ export async function runCommand(handler: CommandHandler, task: Task): Promise<R
     stderr: Buffer.concat(output.stderr).toString(),
     isCutShort: ending.isCutShort,
   }
+}
+
+/** A file is there too, and so is a folder without the right to enter it, but neither has a `.` to be found. */
+function canEnter(folder: string | undefined): boolean {
+  return Boolean(folder) && existsSync(`${folder}/.`)
 }
 
 function prepareEnvironment(handler: CommandHandler, { row, stdin, resources }: Task): Environment {
