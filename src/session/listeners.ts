@@ -1,5 +1,6 @@
 import { messageOf } from '../events/data.ts'
 import { describeProblem, type Problem, problem, type Report, type Site } from '../events/problem.ts'
+import { redact } from '../system/redact.ts'
 
 /** The site of a problem that is no plugin's. */
 export const NOWHERE: Site = { plugin: '', file: '', line: 0 }
@@ -12,8 +13,8 @@ export function reporter(onProblem: Report | undefined): Report {
   const printed = new Set<string>()
   function print(found: Problem): void {
     if (found.severity === 'note') return
-    // A message may quote a hook's output, which must not move the cursor or forge a line.
-    const line = describeProblem(found).replace(/\p{Cc}+/gu, ' ')
+    // A message may quote a hook's words, which must not leak a key, move the cursor or forge a line.
+    const line = describeProblem({ ...found, message: redact(found.message) }).replace(/\p{Cc}+/gu, ' ')
     if (printed.has(line)) return
     if (printed.size === REMEMBERED) printed.clear()
     printed.add(line)

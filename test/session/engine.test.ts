@@ -183,3 +183,17 @@ test('close() does not wait for a start hook that hangs', async () => {
   await engine.close()
   expect(await starting).toBeInstanceOf(Error)
 })
+
+test('a credential in what a mod throws stays off stderr', async () => {
+  const register = on =>
+    on('tool.call', (_$, e) => {
+      throw new Error(`Cannot parse ${e.command}`)
+    })
+  const { stderr } = await runScript(
+    `const engine = await createEngine({ plugins: [${JSON.stringify(makePlugin('parser', { register }))}] })
+    const session = await engine.startSession({ cwd: process.env.HOME })
+    await session.callTool({ tool: 'Bash', input: { command: 'API_TOKEN=made-up deploy' } }, () => '')
+    await engine.close()`,
+  )
+  expect(stderr).toContain('Cannot parse API_TOKEN=[REDACTED] deploy')
+})
