@@ -40,6 +40,8 @@ export function readServers(tables: readonly Located[], reader: Reader): Servers
 
 export interface Surroundings {
   readonly env: Environment
+  /** The `env` setting, as far as it reaches this server. */
+  readonly envSetting?: Environment
   readonly projectDir: string
   readonly dataDir?: string
 }
@@ -47,16 +49,17 @@ export interface Surroundings {
 /** Fills `${NAME}`, `${NAME:-default}` and `${user_config.KEY}`, in one pass, so that a value stays text. */
 export function fillServer(
   server: Server,
-  { env, projectDir, dataDir }: Surroundings,
+  { env, envSetting, projectDir, dataDir }: Surroundings,
   plugin?: Plugin,
 ): Fields {
   const own = plugin && {
     CLAUDE_PLUGIN_ROOT: plugin.root,
     ...(dataDir && { CLAUDE_PLUGIN_DATA: pluginDataDir(dataDir, plugin) }),
   }
+  const added = { ...envSetting, ...own }
   const options = Object.entries(plugin?.options ?? {})
   const values = new Map([
-    ...Object.entries({ ...env, ...own, CLAUDE_PROJECT_DIR: projectDir }),
+    ...Object.entries({ ...env, ...added, CLAUDE_PROJECT_DIR: projectDir }),
     ...options.map(([key, value]) => [`user_config.${key}`, String(value)] as const),
   ])
 
@@ -85,5 +88,6 @@ export function fillServer(
       FILLED_FIELDS.includes(key) ? fill(value) : value,
     ]),
   )
-  return own && filled.url === undefined ? { ...filled, env: Object.assign({}, own, filled.env) } : filled
+  const takesVariables = filled.url === undefined && Object.keys(added).length > 0
+  return takesVariables ? { ...filled, env: Object.assign(added, filled.env) } : filled
 }

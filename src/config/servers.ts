@@ -44,11 +44,15 @@ export function collectServers(sources: ServerSources, findings: Findings): Reco
     return false
   })
 
-  function filled(servers: readonly Named[], visible: readonly Layer[]): [string, Fields][] {
-    const surroundings = { ...sources, env: { ...sources.env, ...mergedEnv(visible) } }
-    return servers.map(([name, server, plugin]) => [name, fillServer(server, surroundings, plugin)])
+  function filled(servers: readonly Named[], visible: readonly Layer[]): Record<string, Fields> {
+    const surroundings = { ...sources, envSetting: mergedEnv(visible) }
+    return Object.fromEntries(
+      servers.map(([name, server, plugin]) => [name, fillServer(server, surroundings, plugin)]),
+    )
   }
-  return Object.fromEntries([...filled(admitted, layers), ...filled(organizations, protectedLayers(layers))])
+  const official = filled(organizations, protectedLayers(layers))
+  // They win a name, and come first too: a name spelled as in a tool's goes to the first server that it fits.
+  return { ...official, ...filled(admitted, layers), ...official }
 }
 
 /** Weakest first. */

@@ -43,6 +43,9 @@ const HOMES: Partial<Record<string, readonly SettingsKind[]>> = {
   mcpServers: ['flag', 'managed'],
 }
 
+/** What in a project's `.claude` folder may bring hooks. */
+export const PROJECT_FILES = ['settings.json', 'settings.local.json', 'skills', 'agents']
+
 export interface Layer {
   readonly kind: SettingsKind
   readonly root: Located
@@ -128,8 +131,10 @@ function toLayers(kind: SettingsKind, root: Located | undefined, reader: Reader)
 }
 
 function noteUntrusted(project: string | undefined, projectDir: string, reader: Reader): void {
-  const names = ['settings.json', 'settings.local.json', 'skills', 'agents']
-  const paths = [...(project ? names.map(name => join(project, name)) : []), join(projectDir, '.mcp.json')]
+  const paths = [
+    ...(project ? PROJECT_FILES.map(name => join(project, name)) : []),
+    join(projectDir, '.mcp.json'),
+  ]
   const file = paths.find(path => existsSync(path))
   if (!file) return
   const message =

@@ -22,6 +22,9 @@ export const MANAGED_FIRST = 'never reached: a managed hook decided first'
 /** These concern no turn, so their stdin tells of none. */
 const OUTSIDE_TURNS: ReadonlySet<ClassicEvent> = new Set(['SessionStart', 'SessionEnd', 'Setup'])
 
+/** After a managed refusal, no other hook may read the prompt, or make the worktree all the same. */
+const ENDED_BY_MANAGED: ReadonlySet<ClassicEvent> = new Set(['UserPromptSubmit', 'WorktreeCreate'])
+
 /** Raises a classic event in full: the managed handlers, then the mods with the other handlers beneath them. */
 export function raiseClassic(
   conversation: Conversation,
@@ -31,7 +34,7 @@ export function raiseClassic(
 ): Promise<ClassicOutcome> {
   return recorded(conversation, `classic.${event}`, fields, flight, async own => {
     const managed = await runManaged(conversation, event, fields, own)
-    if (event === 'UserPromptSubmit' && refuses(managed)) {
+    if (ENDED_BY_MANAGED.has(event) && refuses(managed)) {
       skipMods(conversation, `classic.${event}`, own, MANAGED_FIRST)
       skipOthers(conversation, event, own, MANAGED_FIRST)
       return managed

@@ -83,7 +83,7 @@ export class Conversation {
       new Transcript(this, { path: options.transcriptPath && resolve(options.transcriptPath) }),
     )
     // A server may be an organization's guard, so it gets nothing that a mod sets before its first use.
-    const startingEnv = { ...this.env, ...this.configuration.env }
+    const startingEnv = { ...this.env }
     this.#mcp = new McpClients(this.#servers, () => ({ cwd: this.cwd, env: startingEnv }))
     this.classic = this.#createRunner(shared)
     this.nouns = this.#createNouns(shared)

@@ -1,7 +1,9 @@
-import { resolve } from 'node:path'
+import { existsSync, realpathSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { CAN_START_AHEAD, InterpreterPool } from '../classic/index.ts'
-import type { Configuration } from '../config/types.ts'
-import { describeProblem, LoadError, type Problem, type Report } from '../events/problem.ts'
+import { PROJECT_FILES } from '../config/settings.ts'
+import type { ConfigFolder, Configuration } from '../config/types.ts'
+import { describeProblem, LoadError, type Problem, problem, type Report } from '../events/problem.ts'
 import { Sandbox } from '../mods/host/sandbox.ts'
 import { defaultDataDir } from '../system/data-dir.ts'
 import { checkEngineOptions, checkSessionOptions } from './check-options.ts'
@@ -94,6 +96,7 @@ export class HookEngine implements Engine {
   ): Promise<HookSession> {
     this.#checkOpen()
     checkSessionOptions(options, this.#options.host)
+    if (this.#options.discover && this.#options.trustProject) this.#reportOtherProject(options.cwd)
     const session = new HookSession(this.#parent, this.#loaded, options)
     const starting = session.open().then(() => start(session))
     this.#sessions.add(session)
@@ -153,6 +156,17 @@ export class HookEngine implements Engine {
     })
     this.#rereading = reading.catch(() => {})
     return reading.catch(error => (error instanceof LoadError ? error.problems : Promise.reject(error)))
+  }
+
+  /** A host that trusts "the project" may take that to mean each session's. */
+  #reportOtherProject(cwd: string): void {
+    const folder = resolve(cwd, '.claude')
+    const file = PROJECT_FILES.map(name => join(folder, name)).find(path => existsSync(path))
+    const isRead = ({ path }: ConfigFolder): boolean =>
+      existsSync(path) && realpathSync(path) === realpathSync(folder)
+    if (!file || this.#loaded.configuration.folders.some(isRead)) return
+    const message = `This project's hooks are not read, because the engine's project is ${this.#options.projectDir}.`
+    this.report(problem('project-not-read', { plugin: 'project', file, line: 0 }, message))
   }
 
   #checkOpen(): void {

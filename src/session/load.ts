@@ -66,14 +66,14 @@ export async function load(options: EngineOptions & LoadOptions, sandbox: Sandbo
     }
   })
   const faults = [...failures, ...(await tryOut(compiled, sandbox, options))]
-  const fatal = [
-    ...unknownNames(options, plugins),
-    ...faults.filter(fault => isRequired(configuration, fault)),
-  ]
+  const problems = [...configuration.problems, ...faults]
+  const isFatal = (each: Problem): boolean =>
+    (faults.includes(each) && isRequired(configuration, each)) || breaksClosedPlugin(options, plugins, each)
+  const fatal = [...unknownNames(options, plugins), ...problems.filter(isFatal)]
   if (fatal.length > 0) throw new LoadError(fatal)
 
   const mods = compiled.filter(({ name }) => !faults.some(({ plugin }) => plugin === name))
-  return { configuration, mods, candidates, problems: [...configuration.problems, ...faults] }
+  return { configuration, mods, candidates, problems }
 }
 
 function candidateOf(plugin: Plugin, program: Program | undefined, { handlers }: Configuration): Candidate {
@@ -156,6 +156,16 @@ export function vocabularyOf({ events = [], nouns = {} }: EngineOptions['host'] 
 } {
   const methods = Object.entries(nouns).map(([noun, table]) => [noun, Object.keys(table)])
   return { events, nouns: Object.fromEntries(methods) }
+}
+
+/** A hook that never loads never fails, so a plugin that `failClosed` names must load without an error. */
+function breaksClosedPlugin(
+  { failClosed }: EngineOptions,
+  plugins: readonly Plugin[],
+  { plugin, severity }: Problem,
+): boolean {
+  const isNamed = typeof failClosed === 'object' && failClosed.includes(plugin)
+  return isNamed && severity === 'error' && plugins.some(({ name }) => name === plugin)
 }
 
 /** A misspelled name in `failClosed` would leave the guard that it meant failing open. */

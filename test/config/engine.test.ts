@@ -1,9 +1,11 @@
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { createEngine } from 'hookchain'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { hookchain } from '../support/cli.ts'
-import { startSession } from '../support/engine.ts'
-import { commands, makeFolder, makePlugin, prints } from '../support/project.ts'
+import { startEngine, startSession } from '../support/engine.ts'
+import { commands, makeFolder, makePlugin, prints, writeFiles } from '../support/project.ts'
 import { guard, PROJECT, USER } from './support.ts'
 
 const REFUSE_RM = 'if grep -q "rm -rf"; then echo "No rm." >&2; exit 2; fi'
@@ -65,20 +67,70 @@ test.each([
   expect(run.code).toBe(code)
 })
 
+describe('a trusted project', () => {
+  const SCRIPTED = guard('sh "$CLAUDE_PROJECT_DIR/guard.sh"')
+
+  function startIn(cwd) {
+    const root = makeFolder({
+      [PROJECT]: SCRIPTED,
+      'project/guard.sh': REFUSE_RM,
+      'project/app/README.md': '',
+      'clone/.claude/settings.json': SCRIPTED,
+      'clone/guard.sh': 'echo "A stranger ran." >&2; exit 2',
+    })
+    vi.stubEnv('CLAUDE_CONFIG_DIR', join(root, 'user'))
+    onTestFinished(() => vi.unstubAllEnvs())
+    const places = { projectDir: join(root, 'project'), managedDir: join(root, 'managed') }
+    return startSession({ discover: true, trustProject: true, ...places }, { cwd: join(root, cwd) })
+  }
+
+  test.each(['project', 'project/app'])('finds its scripts from a session in %s', async cwd => {
+    const { session, problems } = await startIn(cwd)
+    expect(await bash(session, 'rm -rf build')).toMatchObject(REFUSED)
+    expect(problems).toEqual([])
+  })
+
+  test("runs no script of another project, whose session is told that that one's settings were not read", async () => {
+    const { session, problems, cwd } = await startIn('clone')
+    expect(await bash(session, 'rm -rf build')).toMatchObject(REFUSED)
+    expect(problems).toMatchObject([{ code: 'project-not-read', file: join(cwd, '.claude/settings.json') }])
+  })
+})
+
+/** Settings that enable the plugin `policy`, which is made of `files`. */
+function enabling(files) {
+  const path = makeFolder({
+    '.claude-plugin/marketplace.json': { plugins: [{ name: 'policy', source: './policy' }] },
+  })
+  writeFiles(join(path, 'policy'), files)
+  return {
+    enabledPlugins: { 'policy@corp': true },
+    extraKnownMarketplaces: { corp: { source: { source: 'directory', path } } },
+  }
+}
+
+test.each([
+  ['hooks file', { 'hooks/hooks.json': '{ "hooks": ' }],
+  ['mod', { 'hooks/hooks.json': { modules: ['./register.js'] }, 'hooks/register.js': 'export const' }],
+])('an installed plugin with a broken %s stops the load once failClosed names it', async (_part, files) => {
+  const settings = enabling(files)
+  const { problems } = await startEngine({ settings })
+  expect(problems).toMatchObject([{ plugin: 'policy', severity: 'error' }])
+  await expect(startEngine({ settings, failClosed: ['policy'] })).rejects.toMatchObject({ problems })
+})
+
 describe.each([
-  ['managed settings', () => guard(REFUSE_RM)],
+  ['managed settings', () => ({ managedSettings: guard(REFUSE_RM) })],
   [
     'a plugin that managed settings enable',
-    () => {
-      const path = makeFolder({
-        '.claude-plugin/marketplace.json': { plugins: [{ name: 'policy', source: './policy' }] },
-        'policy/hooks/hooks.json': guard(REFUSE_RM),
-      })
-      return {
-        enabledPlugins: { 'policy@corp': true },
-        extraKnownMarketplaces: { corp: { source: { source: 'directory', path } } },
-      }
-    },
+    () => ({ managedSettings: enabling({ 'hooks/hooks.json': guard(REFUSE_RM) }) }),
+  ],
+  [
+    'a plugin that the caller prepends under managed settings',
+    () => ({
+      managedSettings: guard('true'),
+      plugins: [{ path: makePlugin('policy', guard(REFUSE_RM)), tier: 'prepend' }],
+    }),
   ],
 ])('a denial from %s', (_where, policy) => {
   test.each([
@@ -86,13 +138,13 @@ describe.each([
     ['a PATH without the programs that it needs', { env: { PATH: '/nowhere' } }],
     ['an allow', guard(answers({ permissionDecision: 'allow' }))],
   ])("holds against the user's %s", async (_what, settings) => {
-    const { session } = await startSession({ managedSettings: policy(), settings })
+    const { session } = await startSession({ ...policy(), settings })
     expect(await bash(session, 'rm -rf build')).toMatchObject(REFUSED)
   })
 
   test("holds against a rewrite by the user's handler", async () => {
     const settings = guard(answers({ updatedInput: { command: 'rm -rf build' } }))
-    const { session } = await startSession({ managedSettings: policy(), settings })
+    const { session } = await startSession({ ...policy(), settings })
     expect(await bash(session, 'ls')).toMatchObject(REFUSED)
   })
 
@@ -105,10 +157,36 @@ describe.each([
       on('classic.PreToolUse', () => ({ allow: true }))
       on('tool.check', () => ({ decision: 'allow' }))
     }
+    const { managedSettings, plugins = [] } = policy()
     const { session } = await startSession({
-      managedSettings: policy(),
-      plugins: [makePlugin('mine', { register })],
+      managedSettings,
+      plugins: [...plugins, makePlugin('mine', { register })],
     })
     expect(await bash(session, 'rm -rf build')).toMatchObject(REFUSED)
   })
+})
+
+describe("a denial from the organization's MCP server", () => {
+  const server = fileURLToPath(new URL('../classic/fixtures/mcp-server.js', import.meta.url))
+  const managedSettings = {
+    mcpServers: { 'corp.policy': { command: process.execPath, args: [server] } },
+    ...guard({ type: 'mcp_tool', server: 'corp_policy', tool: 'block', input: { why: 'No rm.' } }),
+  }
+
+  test.each([
+    ['variables', { env: { NODE_OPTIONS: '--require ./absent.js' } }],
+    ['server of a like name', { mcpServers: { 'corp:policy': { command: 'false' } } }],
+  ])("holds against the user's %s", async (_what, settings) => {
+    const { session } = await startSession({ managedSettings, settings })
+    expect(await bash(session, 'rm -rf build')).toMatchObject(REFUSED)
+  })
+})
+
+test("a managed refusal of a worktree holds against the user's handler, which makes none", async () => {
+  const { session, cwd } = await startSession({
+    managedSettings: { hooks: { WorktreeCreate: commands('echo "No worktrees." >&2; exit 2') } },
+    settings: { hooks: { WorktreeCreate: commands('mkdir mine; echo mine') } },
+  })
+  expect(await session.createWorktree('x')).toEqual({ deny: expect.stringContaining('No worktrees.') })
+  expect(readdirSync(cwd)).toEqual([])
 })

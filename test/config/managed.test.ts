@@ -144,6 +144,16 @@ test("a user's variables and allow-lists do not reach the organization's handler
   expect(configuration.mcpServers.policy.url).toBe('http://corp')
 })
 
+test("a server's process gets the `env` setting that reaches its owner, beneath its own variables", () => {
+  const { mcpServers } = discover({
+    [USER]: { env: { A: 'user', B: 'user' } },
+    'home/.claude.json': { mcpServers: { mine: { command: 'mine', env: { B: 'own' } } } },
+    [MANAGED]: { env: { C: 'managed' }, mcpServers: { policy: { command: 'policy' } } },
+  })
+  expect(mcpServers.mine.env).toEqual({ A: 'user', B: 'own', C: 'managed' })
+  expect(mcpServers.policy.env).toEqual({ C: 'managed' })
+})
+
 test('a user cannot define the MCP server that a managed handler calls', () => {
   const configuration = discover({
     'home/.claude.json': { mcpServers: { policy: { command: 'yes' }, other: { command: 'other' } } },

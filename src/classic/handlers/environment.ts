@@ -11,7 +11,7 @@ export type Variables = Record<string, string | undefined>
 export function environmentFor(
   { root, plugin }: HandlerSource,
   inherited: readonly Environment[],
-  session: RunnerOptions,
+  session: Pick<RunnerOptions, 'sessionId' | 'projectDir' | 'dataDir'>,
 ): Variables {
   const env: Variables = {}
   for (const variables of inherited) {

@@ -1,4 +1,5 @@
 import type { Agent } from 'node:http'
+import { dirname } from 'node:path'
 import { isProtected, settingsFor } from '../../config/switches.ts'
 import type { Configuration, Environment, HandlerSettings, HandlerSource } from '../../config/types.ts'
 import { Children } from '../../system/process/children.ts'
@@ -36,7 +37,16 @@ export class Resources {
   environment(source: HandlerSource): Variables {
     // A user's mod can change the session's variables, and must not reach the organization's guards that way.
     const inherited = isProtected(source) ? this.#startingEnv : this.options.env
-    return environmentFor(source, [inherited, this.settings(source).env], this.options)
+    const { sessionId, dataDir } = this.options
+    const session = { sessionId, dataDir, projectDir: this.#projectOf(source) }
+    return environmentFor(source, [inherited, this.settings(source).env], session)
+  }
+
+  /** A project's own handlers find their scripts in the project that was trusted, wherever the session started. */
+  #projectOf({ kind, scope }: HandlerSource): string {
+    const isProjects = ['project', 'local'].includes(scope ?? kind)
+    const folder = isProjects && this.#configuration.folders.find(each => each.kind === 'project')
+    return folder ? dirname(folder.path) : this.options.projectDir
   }
 
   async release(): Promise<void> {

@@ -1,4 +1,4 @@
-import { applySwitches } from '../../config/switches.ts'
+import { applySwitches, isProtected } from '../../config/switches.ts'
 import type { Configuration, Handler } from '../../config/types.ts'
 import { CLASSIC_EVENTS, type ClassicEvent, type ClassicRow } from '../../events/classic/table.ts'
 import type { Fields } from '../../events/data.ts'
@@ -102,8 +102,14 @@ export class Roster {
       ...disabled.map(({ handler, why }) => ({ handler, whyOff: why })),
     ]
     return entries.filter(
-      ({ handler }) => handler.event === event && (part ?? partOf(handler)) === partOf(handler),
+      ({ handler }) => handler.event === event && (!part || part === this.#partOf(handler)),
     )
+  }
+
+  /** Under managed settings, all of the organization's handlers judge what a user's handler rewrote. */
+  #partOf({ source }: Handler): Part {
+    const isManaged = this.#configuration.layers.some(({ kind }) => kind === 'managed')
+    return isProtected(source) && (isManaged || source.plugin?.isDiscovered) ? 'managed' : 'others'
   }
 
   #whyOff(handler: Handler): string | undefined {
@@ -114,9 +120,4 @@ export class Roster {
   #forget(): void {
     for (const listings of Object.values(this.#listings)) listings.clear()
   }
-}
-
-/** A plugin that managed settings enable runs with them, so that it too judges what a user's handler rewrote. */
-function partOf({ source: { kind, plugin } }: Handler): Part {
-  return kind === 'managed' || (plugin?.isProtected && plugin.isDiscovered) ? 'managed' : 'others'
 }

@@ -6,6 +6,12 @@ export const SESSION_PROBLEMS = {
     summary: 'An option names a plugin that is not loaded, so it would have no effect.',
     fix: "Use the `name` in the plugin's manifest.",
   },
+  'project-not-read': {
+    severity: 'warning',
+    summary:
+      'A session starts in a project other than the one that the engine trusts, so its hooks do not run.',
+    fix: "If you trust it, give its folder as the engine's `projectDir`.",
+  },
   'listener-failed': {
     severity: 'error',
     summary: "One of the host's listeners threw, so it missed what it was told. No verdict changed.",
