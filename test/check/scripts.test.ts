@@ -244,6 +244,10 @@ describe('one language', () => {
     'a.sh': `if [ -f a ]; then ${prints(answer)}; fi`,
   })
   const specific = fields => ({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...fields } })
+  const layers = Array.from(
+    { length: 12 },
+    (_, at) => `def f${at + 1}(e):${`\n    f${at}(e)`.repeat(8)}`,
+  ).join('\n')
   const misplaced = { ...specific({ permissionDecision: 'allow' }), additionalContext: 'a' }
   traps([
     [
@@ -305,6 +309,24 @@ describe('one language', () => {
       'result-lost',
       bash('last=\nls | while read -r a; do last=$a; done\necho "$last" >&2'),
       bash('last=\nls | while read -r a; do last=$a; done\nfor last in a b; do echo "$last" >&2; done'),
+    ],
+    [
+      'a second read of stdin, unlike one that stands in for the first',
+      'stdin-read-twice',
+      bash('jq -e .cwd || jq -r .tool_name | grep -q Bash'),
+      bash('in=$(cat | iconv -c || cat)'),
+    ],
+    [
+      'exit 1 for the event, unlike one for a wrong argument',
+      'exit-does-not-block',
+      python('if risky:\n    print("Too risky", file=sys.stderr)\n    sys.exit(1)'),
+      python('if mode != "pre":\n    print("Unknown mode", file=sys.stderr)\n    sys.exit(1)'),
+    ],
+    [
+      'a wrong field under many layers of calls',
+      'input-field-unknown',
+      python(`${layers}\ndef f0(e):\n    return e["toolName"]\nf12(json.load(sys.stdin))`),
+      python(`${layers}\ndef f0(e):\n    return e["tool_name"]\nf12(json.load(sys.stdin))`),
     ],
     [
       'stdin read twice',

@@ -12,7 +12,7 @@ const FORBIDS =
   /\b(?:block(?:ed|ing)|den(?:ied|ying)|refus(?:ed|ing)|reject(?:ed|ing)|not (?:allowed|permitted)|forbidden|prohibited|disallowed|protected|must not)\b/i
 /** What a message or a test says when the script itself cannot work, or only warns. */
 const EXCUSES =
-  /non-?blocking|not block|warning|not (?:found|installed|set|available)|missing|usage|invalid (?:json|input)|no input|failed to|could ?n.t|could not|unable|command -v|\bwhich |-[zfdx] |^cd /i
+  /non-?blocking|not block|warning|not (?:found|installed|set|available)|missing|usage|unknown (?:event|option|argument|mode)|invalid (?:json|input)|no input|failed to|could ?n.t|could not|unable|command -v|\bwhich |-[zfdx] |^cd /i
 const BEFORE_THE_ACT = ['PreToolUse', 'UserPromptSubmit', 'PermissionRequest']
 
 export function* checkExits(subject: Subject): Findings {

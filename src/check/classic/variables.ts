@@ -80,7 +80,7 @@ function remedyFor({ name, hasFallback, at }: VariableUse, { script }: Subject):
       ? 'Read the event from stdin.'
       : undefined
   const line = file ? (text.split('\n')[at.line - 1] ?? '') : text
-  if (hasFallback && instead === 'CLAUDE_PROJECT_DIR' && /[cp]wd\s*\(?\)|\$\{?PWD/.test(line))
+  if (hasFallback && instead === 'CLAUDE_PROJECT_DIR' && /[cp]wd\s*\(?\)|\$\{?PWD|:-\.\}/.test(line))
     return undefined
   const isVariable = SET.includes(instead)
   const hasOtherSource = isVariable || mayReadStdin(source) || text.includes('CLAUDE_CODE_SESSION_ID')

@@ -4,7 +4,7 @@ import { type Finding, found } from '../../finding.ts'
 import type { InputRead, Script, Source, VariableUse } from '../script.ts'
 import { answersIn, bannersIn, exitsIn } from './output.ts'
 import { raisesIn, slipsIn } from './slips.ts'
-import { childrenOf, PythonTree, type SyntaxNode } from './tree.ts'
+import { childrenOf, functionOf, PythonTree, type SyntaxNode } from './tree.ts'
 
 const PARSES_STDIN = /^json\.loads?\(\s*sys\.stdin\b/
 
@@ -54,21 +54,30 @@ function readsIn(tree: PythonTree): InputRead[] {
   const isOnlyOne =
     parses.length === 1 && parses[0]?.name === 'json.loads' && /sys\.stdin\.read/.test(tree.source.text)
 
+  const held = new Map<string, string[] | undefined>()
+
   /** The field of the event that an expression holds. Empty for the event itself. */
   function pathOf(node: SyntaxNode | null | undefined, depth = 0): string[] | undefined {
-    if (!node || depth > 8) return undefined
+    if (!node || depth > 20) return undefined
     const text = tree.textOf(node)
     const lookup = lookupAt(tree, node)
     if (lookup) return pathOf(lookup.owner, depth + 1)?.concat(lookup.key)
     if (node.name === 'ParenthesizedExpression') return pathOf(childrenOf(node)[1], depth + 1)
     if (node.getChild('or')) return pathOf(node.firstChild, depth + 1)
-    if (node.name === 'VariableName') {
-      const values = tree.valuesInScope(node).filter(each => !/^(?:\{\}|None)$/.test(tree.textOf(each)))
-      const [path, ...others] = values.map(value => pathOf(value, depth + 1))
-      return others.every(other => other && path && other.join() === path.join()) ? path : undefined
-    }
+    if (node.name === 'VariableName') return pathHeldBy(node, depth)
     const isParse = parses.some(call => call.node.from === node.from && call.node.to === node.to)
     return isParse && (isOnlyOne || PARSES_STDIN.test(text)) ? [] : undefined
+  }
+
+  /** Each name is followed once in each function, or calls that pass it around would multiply the work. */
+  function pathHeldBy(name: SyntaxNode, depth: number): string[] | undefined {
+    const key = `${functionOf(name)?.from} ${tree.textOf(name)}`
+    if (held.has(key)) return held.get(key)
+    held.set(key, undefined)
+    const values = tree.valuesInScope(name).filter(each => !/^(?:\{\}|None)$/.test(tree.textOf(each)))
+    const [path, ...others] = values.map(value => pathOf(value, depth + 1))
+    if (path && others.every(other => other?.join() === path.join())) held.set(key, path)
+    return held.get(key)
   }
 
   return tree.nodes.flatMap(node => {

@@ -59,9 +59,20 @@ function bashWordIn(tree: ShellTree, node: SyntaxNode): string | undefined {
 function* stdinReadTwice(tree: ShellTree): Findings {
   const readers = tree.all('Command').filter(command => drainsStdin(tree, command))
   const [first, second] = readers
-  if (!first || !second || !isUnconditional(tree, first)) return
+  if (!first || !second || !isUnconditional(tree, first) || isRetry(tree, first, second)) return
   const message = 'An earlier command has read all of stdin, so this one gets nothing.'
   yield found('stdin-read-twice', tree.at(second), message)
+}
+
+/** `first || second`, where the second serves only if the first could not. */
+function isRetry(tree: ShellTree, first: SyntaxNode, second: SyntaxNode): boolean {
+  const list = tree.ancestorsOf(second).find(({ type }) => type === 'AndOr')
+  return (
+    list?.type === 'AndOr' &&
+    list.operators.includes('||') &&
+    list.commands.some(each => each === second) &&
+    tree.ancestorsOf(first).includes(list)
+  )
 }
 
 function* streamsByPath(tree: ShellTree): Findings {
