@@ -65,11 +65,14 @@ test("a plugin's classic hooks reload, and it can gain a mod and lose it", async
   await terminal.sees(/└ .*: three/)
 })
 
-test('a settings file reloads', async () => {
-  const cwd = makeFolder({ 'my settings.json': refusingHooks('one') })
-  const terminal = openTerminal([...DEV, '--settings', 'my settings.json'], { cwd })
+test.each([
+  ['named', 'my settings.json', ['--settings', 'my settings.json']],
+  ['discovered', '.claude/settings.json', ['--discover', '--trust-project']],
+])('a %s settings file reloads', async (_, file, args) => {
+  const cwd = makeFolder({ [file]: refusingHooks('one') })
+  const terminal = openTerminal([...DEV, ...args], { cwd })
   await terminal.sees('watching for saves')
-  writeFiles(cwd, { 'my settings.json': refusingHooks('two') })
+  writeFiles(cwd, { [file]: refusingHooks('two') })
   await terminal.sees('reloaded')
   terminal.enter('!ls')
   await terminal.sees(/└ .*: two/)

@@ -1,5 +1,4 @@
-import { once } from 'node:events'
-import { realpathSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import type { FSWatcher } from 'chokidar'
 import { selects } from '../../../chain/patterns.ts'
 import { messageOf } from '../../../events/data.ts'
@@ -32,7 +31,8 @@ export class Runner {
   /** Settles once no start or reload is under way. They run one at a time. */
   ready: Promise<void> = Promise.resolve()
   readonly #playground: Playground
-  readonly #watcher: FSWatcher
+  readonly #watched: string[] = []
+  readonly #watchers: FSWatcher[] = []
   /** The saved files whose version does not run yet. */
   readonly #unloaded = new Set<string>()
   #isReloadDue = false
@@ -40,9 +40,6 @@ export class Runner {
 
   constructor(playground: Playground) {
     this.#playground = playground
-    this.#watcher = watchSources(playground.setup.watched, REST_MS)
-      .on('all', (_change, path) => this.#onSave(path))
-      .on('error', error => playground.transcript.note(`Saves may go unseen: ${messageOf(error)}`, 'bad'))
   }
 
   /** The session, for what cannot do without one. */
@@ -52,8 +49,7 @@ export class Runner {
   }
 
   begin(): Promise<void> {
-    const watching = once(this.#watcher, 'ready')
-    return this.#queue(() => watching.finally(() => this.#start()))
+    return this.#queue(() => this.#watch(this.#playground.setup.watched).finally(() => this.#start()))
   }
 
   restart(): Promise<void> {
@@ -66,9 +62,25 @@ export class Runner {
 
   async close(): Promise<void> {
     this.#isClosed = true
-    await Promise.all([this.#watcher.close(), this.engine?.close()])
-    await this.ready
     await this.engine?.close()
+    await this.ready
+    await Promise.all([this.engine?.close(), ...this.#watchers.map(watcher => watcher.close())])
+  }
+
+  async #watch(paths: readonly string[]): Promise<void> {
+    const fresh = [...new Set(paths)]
+      .filter(path => existsSync(path))
+      .map(path => realpathSync(path))
+      .filter(path => this.#watched.every(known => pathWithin(known, path) === undefined))
+    if (fresh.length === 0) return
+    const watcher = watchSources(fresh, REST_MS)
+      .on('all', (_change, path) => this.#onSave(path))
+      .on('error', error =>
+        this.#playground.transcript.note(`Saves may go unseen: ${messageOf(error)}`, 'bad'),
+      )
+    this.#watched.push(...fresh)
+    this.#watchers.push(watcher)
+    await new Promise<void>(resolve => watcher.once('ready', resolve))
   }
 
   #queue(work: () => Promise<unknown>): Promise<void> {
@@ -103,6 +115,9 @@ export class Runner {
     if (old) transcript.note('A new session has started.')
     playground.notices.statuses.clear()
     this.hooks = engine.hooks
+    // What was discovered is known only now.
+    await this.#watch(engine.plugins.map(({ root }) => root))
+    await this.#watch(engine.hooks.map(({ file }) => file))
     this.session = await engine.startSession({ cwd: setup.cwd, surface: 'terminal', modelName: MODEL_NAME })
     for (const text of this.session.context) transcript.note(`For the model: ${text}`)
     playground.attach(this.session)

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type { EngineOptions } from '../../../session/options.ts'
 import { engineOptions, type SourceFlags } from '../../sources.ts'
@@ -40,7 +40,7 @@ export function setupOf(dir: string | undefined, flags: DevFlags): Setup {
   return {
     options: { ...options, host: flags.realModel ? options.host : {} },
     cwd,
-    watched: [...plugins, ...settings, ...managedSettings].map(path => realpathSync(path)),
+    watched: [...plugins, ...settings, ...managedSettings],
     hasRealTools: flags.realTools === true,
   }
 }
