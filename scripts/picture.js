@@ -8,14 +8,14 @@ import { screenSvg } from './screen-svg.js'
 
 const home = mkdtempSync(join(tmpdir(), 'hookchain-picture-'))
 const cwd = fileURLToPath(new URL('../examples/call-log', import.meta.url))
-const terminal = new Terminal(DEV, { columns: 116, rows: 34, cwd, env: { HOME: home } })
+const terminal = new Terminal(DEV, { columns: 116, rows: 35, cwd, env: { HOME: home } })
 
 try {
   await terminal.sees('/calls')
   for (const [line, shown] of [
-    ['!npm test', '1 call'],
-    [':Grep pattern=TODO', '2 calls'],
-    ['!git status', '3 calls'],
+    [":Bash command='npm test' --result '41 tests passed'", '1 call'],
+    [':Grep pattern=TODO --result src/cart.js', '2 calls'],
+    [":Bash command='git status' --result 'On branch main'", '3 calls'],
     ['/calls', 'Block'],
   ]) {
     terminal.enter(line)
