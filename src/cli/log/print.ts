@@ -12,6 +12,9 @@ const STYLES = new Map<string, Style>([
   ['passed', 'dim'],
 ])
 
+/** A classic hook's reason may start with its whole command, which its step leaves out. */
+const COMMAND_LABEL = /^\[.*\]: /s
+
 /** The decision on one line, then each hook that had a say in it or failed. */
 export function formatDecision(
   { time, host, event, decision, reason, input, inputAfter, steps }: DecisionLine,
@@ -29,7 +32,9 @@ export function formatDecision(
     step => hasFailed(step) || ['refused', 'changed', 'answered'].includes(step.outcome),
   )
   const details = [
-    ...(reason && !told.some(({ why }) => why.includes(reason)) ? [brief(reason)] : []),
+    ...(reason && !told.some(({ why }) => why.includes(reason.replace(COMMAND_LABEL, '')))
+      ? [brief(reason)]
+      : []),
     ...told.map(
       step =>
         `${plainLine(`${step.plugin} ${step.outcome}`)}: ${brief(step.why)} ${paint('dim', place(step))}`,

@@ -15,7 +15,7 @@ export const SESSION_PROBLEMS = {
   'listener-failed': {
     severity: 'error',
     summary: "One of the host's listeners threw, so it missed what it was told. No verdict changed.",
-    fix: 'Fix the listener.',
+    fix: 'Mend what the message names, or else the listener.',
   },
   'text-not-applied': {
     severity: 'warning',

@@ -1,3 +1,4 @@
+import { messageOf } from '../../events/data.ts'
 import type { DispatchRecord } from '../../events/record.ts'
 import type { Engine } from '../../session/types.ts'
 import { isDecision, toDecision } from './decision.ts'
@@ -34,11 +35,16 @@ export function auditLog({ dataDir, host = 'library', maxBytes = MAX_BYTES }: Au
     if (!isDecision(record)) return
     const head = { version: VERSION, time: new Date(record.startedAt).toISOString(), host } as const
     const line = toText({ ...head, type: 'decision', ...toDecision(record) })
-    append(folder, maxBytes, serial => {
-      if (!tracked || listedIn === serial) return line
-      listedIn = serial
-      return toText({ ...head, type: 'hooks', hooks: tracked.hooks }) + line
-    })
+    try {
+      append(folder, maxBytes, serial => {
+        if (!tracked || listedIn === serial) return line
+        listedIn = serial
+        return toText({ ...head, type: 'hooks', hooks: tracked.hooks }) + line
+      })
+    } catch (error) {
+      listedIn = undefined
+      throw new Error(`The audit log in ${folder} cannot be written (${messageOf(error)})`, { cause: error })
+    }
   }
 
   function track(engine: Pick<Engine, 'hooks'>): void {

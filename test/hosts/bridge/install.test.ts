@@ -39,6 +39,7 @@ describe("the agent's file", () => {
     ['a byte-order mark', `\uFEFF${SETTINGS}`],
     ['trailing commas', SETTINGS.replace('1.50', '1.50,').replace('} // Last', '}, // Last')],
     ['one line', '{"hooks":{"AfterModel":[]}}'],
+    ['a list on one line', '{\n  "hooks": {\n    "BeforeTool": [ { "hooks": [] } ]\n  }\n}\n'],
     ['no hooks', '{\n    "theme": "dark"\n}'],
     ['a key written twice', '{\n  "hooks": {},\n  "hooks": {\n    "AfterModel": []\n  }\n}\n'],
   ])('with %s is kept to the byte through install, install and uninstall', async (_, original) => {

@@ -1,4 +1,13 @@
-import { cpSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, test, vi } from 'vitest'
@@ -153,6 +162,15 @@ test.each([
   const { code, stderr } = await fire('PreToolUse', fields)
   expect([code, stderr]).toEqual([2, expect.stringContaining(fault)])
   expect(stderr).not.toContain('hunter2')
+})
+
+test.runIf(existsSync('/dev/full'))('logs that cannot be written cost no verdict and no state', async () => {
+  const { fire, socket } = await installBridge('codex', [counter()])
+  writeFileSync(join(socket, '../../audit'), 'A file is in the way.')
+  symlinkSync('/dev/full', join(dirname(socket), 'codex.log'))
+  const first = await fire('PreToolUse', bash('count'))
+  expect(first.output.systemMessage).toMatch(/The audit log in .* cannot be written/)
+  expect([first, await fire('PreToolUse', bash('count'))].map(denialIn)).toEqual(['Call 1', 'Call 2'])
 })
 
 test('each decision reaches the audit log', async () => {

@@ -6,6 +6,9 @@ import { Resident } from './resident.ts'
 const [agent = ''] = process.argv.slice(2)
 const dataDir = dirname(process.cwd())
 
+// On a full disk the log of problems fails, and that must not cost the conversations their state.
+process.stderr.on('error', () => {})
+
 const resident = new Resident(socketOf(agent), async () => {
   const { Service } = await import('./service.ts')
   return Service.start(agent, dataDir)

@@ -11,20 +11,22 @@ interface Style {
   readonly unit: string
 }
 
+const ONE_LINE: Style = { eol: '', unit: '' }
+
 /** Adds `value` at the end of the array at `path`, or with `key` to the object there. */
 export function append(text: string, path: Path, value: unknown, key?: string): string {
   const container = nodeAt(text, path)
-  const style = styleOf(text)
-  const margin = marginAt(text, container.offset)
-  const label = key === undefined ? '' : `${JSON.stringify(key)}: `
-  const member = style.eol + margin + style.unit + label + print(value, margin + style.unit, style)
+  const last = container.children?.at(-1)
   const close = container.offset + container.length - 1
   const at = text.slice(0, close).trimEnd().length
-  const rest = LINE_BREAK.test(text.slice(at, close))
-    ? text.slice(at)
-    : style.eol + margin + text.slice(close)
+  const closesOnOwnLine = LINE_BREAK.test(text.slice(at, close))
+  // A bracket that hugs the last member keeps doing so, or removing the new one could not restore the text.
+  const style = last && !closesOnOwnLine ? ONE_LINE : styleOf(text)
+  const margin = style.eol && marginAt(text, container.offset)
+  const label = key === undefined ? '' : `${JSON.stringify(key)}: `
+  const member = style.eol + margin + style.unit + label + print(value, margin + style.unit, style)
+  const rest = last || closesOnOwnLine ? text.slice(at) : style.eol + margin + text.slice(close)
 
-  const last = container.children?.at(-1)
   if (!last) return text.slice(0, at) + member + rest
   const end = last.offset + last.length
   const hasTrailingComma = commaFrom(text, end) !== undefined
@@ -92,7 +94,7 @@ function commaFrom(text: string, offset: number): number | undefined {
 /** A document that is all on one line stays so. */
 function styleOf(text: string): Style {
   const body = text.trim()
-  if (body !== '{}' && !LINE_BREAK.test(body)) return { eol: '', unit: '' }
+  if (body !== '{}' && !LINE_BREAK.test(body)) return ONE_LINE
   return { eol: LINE_BREAK.exec(text)?.[0] ?? '\n', unit: /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ' }
 }
 
