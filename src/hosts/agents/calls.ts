@@ -38,21 +38,21 @@ export class Calls {
 
   /**
    * Takes the call the rest of the way, or all of it if its hooks have not started, as when another process
-   * put the question. `isApproved` says that a person approved this very call.
+   * put the question. `isApproved` tells whether a person approved this very call. Finding that out can be slow.
    */
-  async run(call: AgentCall, run: RunTool, isApproved: boolean): Promise<WrappedOutcome> {
+  async run(call: AgentCall, run: RunTool, isApproved: () => boolean): Promise<WrappedOutcome> {
     call.signal?.throwIfAborted()
     if (this.stop !== undefined) return refused(`The turn is ending: ${this.stop}`)
     const gate = this.#take(call)
     if (gate) return gate.until(gate.open(run, isApproved), call.signal)
-    return this.#wrap(isApproved ? { ...call, ask: once(() => true) } : call, run)
+    return this.#wrap(isApproved() ? { ...call, ask: once(() => true) } : call, run)
   }
 
   /** Ends the chains of the calls that the SDK has moved past, such as those that a person turned down. */
   async release(): Promise<void> {
     const gates = [...this.#gates.values()]
     this.#gates.clear()
-    await Promise.allSettled(gates.map(gate => gate.open(undefined, false)))
+    await Promise.allSettled(gates.map(gate => gate.open()))
   }
 
   #take({ id, tool, input }: AgentCall): Gate | undefined {
@@ -60,7 +60,7 @@ export class Calls {
     this.#gates.delete(id)
     if (!gate || (gate.call.tool === tool && isDeepStrictEqual(gate.call.input, input))) return gate
     // The history came back with another call under this id. The verdict on the first says nothing of it.
-    void gate.open(undefined, false)
+    void gate.open()
     return undefined
   }
 

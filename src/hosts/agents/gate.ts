@@ -8,7 +8,7 @@ type Start = (ask: Ask, signal: AbortSignal, run: RunTool) => Promise<WrappedOut
 
 interface Go {
   readonly run: RunTool | undefined
-  readonly isApproved: boolean
+  readonly isApproved: () => boolean
 }
 
 /**
@@ -34,7 +34,7 @@ export class Gate {
     })
     const ask: Ask = async ({ text }) => {
       tell(text)
-      return (await going).isApproved
+      return (await going).isApproved()
     }
     const run: RunTool = async (input: Fields, context) => {
       tell()
@@ -60,7 +60,7 @@ export class Gate {
   }
 
   /** Lets the hooks go on. Without `run`, they learn that the tool did not. */
-  open(run: RunTool | undefined, isApproved: boolean): Promise<WrappedOutcome> {
+  open(run?: RunTool, isApproved = (): boolean => false): Promise<WrappedOutcome> {
     this.#go({ run, isApproved })
     return this.#outcome
   }

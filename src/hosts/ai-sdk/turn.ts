@@ -117,11 +117,12 @@ export class Turn {
     return {
       ...tool,
       execute: async (given, options) => {
+        const isApproved = this.#isResuming && this.#conversation.options.approvals !== 'host'
         const outcome = await calls.run(
           toCall(name, given, options.toolCallId, options.abortSignal),
           (input, { signal }) =>
             execute(tool, isFields(given) ? input : input.input, { ...options, abortSignal: signal }),
-          this.#isResuming && this.#conversation.options.approvals !== 'host',
+          () => isApproved,
         )
         context.push(...outcome.context)
         if (outcome.kind === 'result') return outcome.value

@@ -10,7 +10,7 @@ export function copier(conversation: Conversation): (agent: Agent) => Agent {
   const copies = new WeakMap<Agent, Agent>()
   const reported = new Set<string>()
   const pass: Pass = (tool, input, run) =>
-    conversation.calls.run({ tool, input, id: randomUUID(), signal: conversation.signal }, run, false)
+    conversation.calls.run({ tool, input, id: randomUUID(), signal: conversation.signal }, run, () => false)
 
   function hookTool(tool: Tool): Tool {
     if (tool.type === 'function') return hookFunctionTool(tool as FunctionTool, conversation)

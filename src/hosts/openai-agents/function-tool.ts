@@ -25,7 +25,8 @@ export function hookFunctionTool(tool: FunctionTool, conversation: Conversation)
     const id = details?.toolCall?.callId ?? ''
     const run = (input: Fields, { signal }: { signal: AbortSignal }): Promise<unknown> =>
       tool.invoke(context, input === given ? json : JSON.stringify(input), withSignal(details, signal))
-    const isApproved = usesApprovals && hasApproval(context, details, calls.isWaiting(id))
+    const wasAsked = calls.isWaiting(id)
+    const isApproved = (): boolean => usesApprovals && hasApproval(context, details, wasAsked)
     const outcome = await calls.run(
       { tool: tool.name, input: given, id, signal: details?.signal },
       run,
