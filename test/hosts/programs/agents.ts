@@ -17,6 +17,7 @@ export const codex = {
   files: url => ({
     '.codex/config.toml': `model = "gpt-5.5"
 model_provider = "local"
+analytics.enabled = false
 [model_providers.local]
 name = "local"
 base_url = "${url}/v1"
