@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { type Fields, isFields } from '../events/data.ts'
 import type { Origin, Tier } from '../events/origin.ts'
 import type { EventRow } from '../events/row.ts'
-import { shapeError } from '../events/shape.ts'
+import { rewriteError, shapeError } from '../events/shape.ts'
 import { ContractError } from './failure.ts'
 import type { Future } from './future.ts'
 import type { Link, Scope } from './hook.ts'
@@ -96,7 +96,7 @@ export class Turn extends Task {
       }
       input = { ...input, [key]: original[key] }
     }
-    const flaw = shapeError(this.#row.input, input)
+    const flaw = rewriteError(this.#row.input, input, original)
     if (flaw) throw new ContractError(`next() was given a wrong shape: ${flaw}`)
     return input
   }

@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util'
 import { type BaseIssue, type GenericSchema, getDotPath, safeParse } from 'valibot'
+import type { Fields } from './data.ts'
 
 const FIRST_ISSUE_ONLY = { abortEarly: true } as const
 const LONGEST_QUOTE = 40
@@ -6,6 +8,15 @@ const LONGEST_QUOTE = 40
 /** One sentence on why `value` does not fit `schema`, or undefined when it does. */
 export function shapeError(schema: GenericSchema, value: unknown): string | undefined {
   const issue = safeParse(schema, value, FIRST_ISSUE_ONLY).issues?.[0]
+  return issue && describeIssue(issue)
+}
+
+/** `shapeError` for a rewrite. A hook is not blamed for a field that it passes on as it came. */
+export function rewriteError(schema: GenericSchema, rewritten: Fields, original: Fields): string | undefined {
+  const issue = safeParse(schema, rewritten).issues?.find(({ path }) => {
+    const field = path?.[0].key as string | undefined
+    return field === undefined || !isDeepStrictEqual(rewritten[field], original[field])
+  })
   return issue && describeIssue(issue)
 }
 

@@ -29,6 +29,10 @@ export function objectOf<T extends object>(): v.GenericSchema<T> {
   return { ...v.custom<T>(isFields), expects: 'Object' }
 }
 
+export function listOf<T extends object>(): v.GenericSchema<readonly T[]> {
+  return v.array(objectOf<T>())
+}
+
 /** Like `typed`, for a field that may be absent. */
 export function maybe<T>(): v.OptionalSchema<v.GenericSchema<T>, undefined> {
   return UNCHECKED as v.OptionalSchema<v.GenericSchema<T>, undefined>

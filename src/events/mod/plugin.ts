@@ -35,7 +35,7 @@ export const PLUGIN_EVENTS = {
   'telemetry.log': engineEvent({
     summary: 'A telemetry record is about to be logged.',
     servedBy: 'host',
-    pinned: { to: typed<'anthropic' | 'collector'>() },
+    restored: { to: typed<'anthropic' | 'collector'>() },
     open: { event: string, props: maybe<Fields>(), attributes: maybe<Fields>(), loggedAt: maybe<string>() },
     result: VALUE_OR_DENY,
     refusal: DENY,

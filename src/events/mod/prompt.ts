@@ -3,24 +3,28 @@ import type { Fields } from '../data.ts'
 import type { Decoration, InstructionFile, KeyPress, Sender, Surface } from '../types/records.ts'
 import {
   boolean,
+  fields,
+  listOf,
   maybe,
   maybeBoolean,
   maybeNumber,
   maybeString,
   maybeStrings,
   number,
+  objectOf,
   string,
   stringOrNull,
+  strings,
   typed,
 } from './fields.ts'
 import { call, DENY, engineEvent, refusable, refusesWith } from './rows.ts'
 
 const origin = typed<Sender>()
-const decorations = maybe<readonly Decoration[]>()
+const decorations = v.optional(listOf<Decoration>())
 const text = v.object({ text: string })
 const context = {
   blocks: v.array(v.object({ name: string, text: string })),
-  instructionFiles: maybe<readonly InstructionFile[]>(),
+  instructionFiles: v.optional(listOf<InstructionFile>()),
 }
 
 export const PROMPT_EVENTS = {
@@ -44,7 +48,7 @@ export const PROMPT_EVENTS = {
     restored: { origin },
     open: {
       text: string,
-      mode: typed<'replace' | 'append' | 'insert'>(),
+      mode: v.optional(v.picklist(['replace', 'append', 'insert'])),
       cursor: maybeNumber,
       decorations,
     },
@@ -97,11 +101,11 @@ export const PROMPT_EVENTS = {
     servedBy: 'host',
     restored: { model: string },
     open: {
-      promptModel: typed<string>(),
-      surfaces: typed<readonly Surface[]>(),
-      tools: typed<readonly string[]>(),
-      outputStyle: typed<{ name: string; isKeepingCodingInstructions: boolean } | null>(),
-      traits: typed<readonly string[]>(),
+      promptModel: string,
+      surfaces: strings as v.GenericSchema<Surface[]>,
+      tools: strings,
+      outputStyle: v.nullable(objectOf<{ name: string; isKeepingCodingInstructions: boolean }>()),
+      traits: strings,
     },
     result: v.object({
       sections: v.array(v.object({ id: string, text: string, scope: v.picklist(['shared', 'session']) })),
@@ -134,7 +138,7 @@ export const PROMPT_EVENTS = {
     servedBy: 'hookchain',
     pinned: { skill: string },
     restored: { source: string, pluginName: maybeString, path: maybeString, frontmatterProblem: maybeString },
-    open: { text: string, frontmatter: typed<Fields>() },
+    open: { text: string, frontmatter: v.optional(fields) },
     result: text,
   }),
   'attribution.text': engineEvent({

@@ -60,7 +60,7 @@ function makeRow<Kind extends EventRow['kind'], E, Result, Chunk>(
   result: v.GenericSchema<Result>,
   refusal: Refusal | undefined,
 ): TypedRow<Kind, E, Result, Chunk> {
-  const { summary, servedBy, budgetMs, isOwned, chunk, open = {} } = spec
+  const { summary, servedBy, budgetMs, isOwned, isSealed, chunk, open = {} } = spec
   const restored = Object.keys(spec.restored ?? {})
   const pinned = Object.keys(spec.pinned ?? {}).concat(restored)
   const fields = pinned.concat(Object.keys(open))
@@ -73,6 +73,7 @@ function makeRow<Kind extends EventRow['kind'], E, Result, Chunk>(
     servedBy,
     budgetMs,
     isOwned,
+    isSealed,
     chunk,
     result,
     refusal,

@@ -35,8 +35,11 @@ export const SESSION_EVENTS = {
     summary: 'A message arrives from outside the conversation.',
     servedBy: 'host',
     pinned: { origin },
-    restored: { agentId: maybeString },
-    open: { text: string, event: maybe<{ source: string; kind: string; from?: string; data: Fields }>() },
+    restored: {
+      agentId: maybeString,
+      event: maybe<{ source: string; kind: string; from?: string; data: Fields }>(),
+    },
+    open: { text: string },
     result: refusable('consumed', { text: string }),
     refusal: refusesWith('consumed'),
   }),

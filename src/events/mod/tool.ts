@@ -90,7 +90,7 @@ export const TOOL_EVENTS = {
     servedBy: 'host',
     pinned: { tool: string },
     restored: { provider, mcpServer: maybe<{ type: string; origin?: string; connectorId?: string }>() },
-    open: { description: string, isDeferred: maybe<true>() },
+    open: { description: string, isDeferred: maybeBoolean },
     result: v.object({ description: string, isDeferred: maybeBoolean, breakPromptCache: maybeBoolean }),
   }),
   'tool.offer': engineEvent({

@@ -2,10 +2,22 @@ import * as v from 'valibot'
 import type { Fields } from '../data.ts'
 import type { ModelMessage, ModelTool } from '../model.ts'
 import type { Effort, TextBlock, Usage } from '../types/records.ts'
-import { maybe, maybeBoolean, maybeNumber, maybeString, number, string, strings, typed } from './fields.ts'
+import {
+  listOf,
+  maybe,
+  maybeBoolean,
+  maybeNumber,
+  maybeString,
+  number,
+  string,
+  strings,
+  typed,
+} from './fields.ts'
 import { call, engineEvent } from './rows.ts'
 
 const ending = { stopReason: typed<string | null>(), usage: typed<Usage | null>() }
+
+const effort = v.picklist<Effort[]>(['low', 'medium', 'high', 'xhigh', 'max'])
 
 const stepChunk = v.variant('kind', [
   v.object({ kind: v.literal('text'), index: number, text: string }),
@@ -29,13 +41,13 @@ export const TURN_EVENTS = {
     servedBy: 'host',
     pinned: { turnId: string, index: number, messageCount: number },
     restored: { agentId: maybeString },
-    open: { model: string, effort: maybe<Effort | number>() },
+    open: { model: string, effort: v.optional(v.union([effort, number])) },
     chunk: stepChunk,
     result: v.object({
-      turnId: typed<string>(),
-      index: typed<number>(),
+      turnId: string,
+      index: number,
       answer: string,
-      toolUses: typed<readonly { name: string; input: unknown }[]>(),
+      toolUses: listOf<{ name: string; input: unknown }>(),
       ...ending,
     }),
   }),

@@ -73,7 +73,7 @@ export const VCS_EVENTS = {
   'vcs.list': engineEvent({
     summary: 'Lists the working copies of a repository.',
     servedBy: 'host',
-    pinned: { path: string },
+    restored: { path: string },
     result: v.array(v.object(copy)),
   }),
   'vcs.status': engineEvent({

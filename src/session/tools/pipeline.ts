@@ -141,11 +141,10 @@ export class Pipeline {
     if (!this.#conversation.mods.hears('tool.run')) return this.#execute(permit, flight)
     const use = { ...this.#use, input: permit.input }
     let isReached = false
-    return throughMods(this.#conversation, 'tool.run', toEnvelope(use), flight, (e, below) => {
+    return throughMods(this.#conversation, 'tool.run', toEnvelope(use), flight, (_e, below) => {
       if (isReached) return { deny: 'A permitted call runs only once.' }
       isReached = true
-      if (fromEnvelope(e, use) === permit.input) return this.#execute(permit, below)
-      return { deny: 'A hook on tool.run changed the input after it was permitted. Rewrite it at tool.call.' }
+      return this.#execute(permit, below)
     })
   }
 
