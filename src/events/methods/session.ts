@@ -39,8 +39,10 @@ export const SESSION_METHODS: Methods = {
   'prompt.submit': {
     gather([input], caller) {
       const { text, asUser } = asObject(input, '{ text }')
+      if (asText(text, 'text').startsWith('/'))
+        throw new TypeError('A text that starts with a slash is a command. Run it with $.command.run.')
       const origin = { ...sentBy(caller), ...(asUser === true && { asUser }) }
-      return { text: asText(text, 'text'), wait: false, origin }
+      return { text, wait: false, origin }
     },
   },
   'prompt.fill': {
@@ -49,7 +51,6 @@ export const SESSION_METHODS: Methods = {
       ...pick(asObject(input, '{ text }'), 'text', 'mode', 'decorations', 'cursor'),
       origin: sentBy(caller),
     }),
-    unwrap: result => ({ text: '', cursor: 0, ...result }),
   },
   'prompt.suggest': {
     gather: ([input], caller) => ({ text: asObject(input, '{ text }').text, origin: sentBy(caller) }),

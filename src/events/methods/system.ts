@@ -56,7 +56,11 @@ export const SYSTEM_METHODS: Methods = {
     }),
   },
   'process.spawn': { ...takes('argv', 'cwd', 'env', 'input', 'sandbox'), returns: 'stream' },
-  'process.open': takes('argv', 'cwd', 'env', 'sandbox'),
+  'process.open': {
+    ...takes('argv', 'cwd', 'env', 'sandbox'),
+    // A hook that stands in for the program need not make up a token.
+    unwrap: ({ value }) => ({ token: crypto.randomUUID(), ...(isFields(value) && value) }),
+  },
   'process.send': {
     gather(args, caller) {
       const e = SEND.gather(args, caller)

@@ -71,7 +71,11 @@ export const UI_METHODS: Methods = {
   'ui.invalidate': { returns: 'nothing', gather: ([event, loop]) => ({ event, ...pick(loop, 'agentId') }) },
   'ui.ask': { event: 'tool.call', gather: question, unwrap: answerOf },
   'ui.notify': {
-    gather: ([text, options]) => ({ text, ...pick(options, 'title', 'key', 'delayMs', 'at', 'untilBack') }),
+    gather: ([text, options], { plugin }) => ({
+      text,
+      title: plugin,
+      ...pick(options, 'title', 'key', 'delayMs', 'at', 'untilBack'),
+    }),
   },
   'ui.cancelNotify': { gather: ([key]) => ({ key }) },
   'ui.open': { gather: ([pane]) => ({ id: paneId(pane), ...pick(pane, ...PANE_OPTIONS) }) },

@@ -1,6 +1,7 @@
-import { Future, start } from '../../chain/future.ts'
+import { Future, type Routine, start } from '../../chain/future.ts'
 import { findMismatch } from '../../chain/matcher.ts'
 import { type Fields, isFields } from '../../events/data.ts'
+import { pick } from '../../events/methods/arguments.ts'
 import { METHODS } from '../../events/methods.ts'
 import type { Candidate } from '../admission.ts'
 import { createCodec } from './added-nouns.ts'
@@ -61,10 +62,32 @@ export function coreService(world: World): Service {
       'tool.register': disposable('tool'),
       'command.register': disposable('command'),
       'agent.register': disposable('agent'),
+      'prompt.fill': fillPrompt,
       'session.waitUntil': waitUntil,
       'wasm.compile': compileWasm,
     },
   }
+}
+
+/** What the box holds afterwards comes through the hooks on `prompt.read`, so that a fill is no way around them. */
+const fillPrompt: Method = (instance, task, args) => {
+  const { realm, mod } = instance
+  const fill = new MethodCall(instance, task, 'prompt.fill', args)
+  const read = new MethodCall(instance, task, 'prompt.read', [])
+  function* fillAndRead(): Routine<Fields> {
+    const filled = { ...((yield* fill.run()) as Fields), text: '', cursor: 0 }
+    if (!(mod.program.scan.uses.calls as readonly string[]).includes('prompt.read')) return filled
+    try {
+      return { ...filled, ...pick(yield* read.run(), 'text', 'cursor') }
+    } catch {
+      return filled
+    }
+  }
+  return realm.promise(
+    task,
+    () => start(fillAndRead()),
+    filled => realm.import(filled),
+  )
 }
 
 /** Each period is one call, so that a hook, or a test's clock, decides when it ends. */

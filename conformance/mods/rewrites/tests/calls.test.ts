@@ -1,0 +1,86 @@
+import type { Register } from 'claude-code'
+import type { Engine } from 'claude-code/testing'
+import { expect, test } from 'claude-code/testing'
+
+const plugin = (register: Register) => ({ plugins: [{ name: 'p', register }] })
+const ask = async ($: Engine) => JSON.parse((await $.attribution.text({ kind: 'pr', text: '' })).text)
+
+const fillsAndReads = plugin(on => {
+  on('attribution.text', async $ => ({ text: JSON.stringify(await $.prompt.fill({ text: 'new' })) }))
+  on('command.run', async $ => ({ text: (await $.prompt.read()).text }))
+})
+
+test('a fill gives the box as prompt.read reads it afterwards', fillsAndReads, async ($, on) => {
+  let box = 'old '
+  on('prompt.fill', (_, e) => {
+    box += e.text
+    return { isFilled: true }
+  })
+  on('prompt.read', () => ({ value: { text: box, cursor: box.length } }))
+  expect(await ask($)).toEqual({ isFilled: true, text: 'old new', cursor: 7 })
+})
+
+test('a fill gives an empty box to a plugin that is refused at prompt.read', fillsAndReads, async ($, on) => {
+  on('prompt.fill', () => ({ isFilled: true, text: 'secret' }))
+  on('prompt.read', () => ({ deny: 'Not yours.' }))
+  expect(await ask($)).toEqual({ isFilled: true, text: '', cursor: 0 })
+})
+
+test(
+  'a fill gives an empty box to a plugin that never reads it',
+  plugin(on => {
+    on('attribution.text', async $ => ({ text: JSON.stringify(await $.prompt.fill({ text: 'new' })) }))
+  }),
+  async ($, on) => {
+    on('prompt.fill', () => ({ isFilled: true }))
+    on('prompt.read', () => ({ value: { text: 'secret', cursor: 6 } }))
+    expect(await ask($)).toEqual({ isFilled: true, text: '', cursor: 0 })
+  },
+)
+
+test(
+  "a notification's title is the plugin's name unless it has one",
+  plugin(on => {
+    on('attribution.text', async $ => {
+      await $.ui.notify('One.')
+      await $.ui.notify('Two.', { title: 'Own' })
+      return { text: '0' }
+    })
+  }),
+  async ($, on) => {
+    const titles: unknown[] = []
+    on('ui.notify', (_, e) => {
+      titles.push(e.title)
+      return { value: { isSent: false, reason: 'no-surface' } }
+    })
+    await ask($)
+    expect(titles).toEqual(['p', 'Own'])
+  },
+)
+
+test(
+  'a plugin cannot submit a slash command as a prompt',
+  plugin(on => {
+    on('attribution.text', async $ => ({
+      text: await $.prompt.submit({ text: '/logout' }).then(
+        () => '"sent"',
+        () => '"rejected"',
+      ),
+    }))
+  }),
+  async ($, on) => {
+    on('prompt.submit', (_, e) => ({ text: e.text }))
+    expect(await ask($)).toBe('rejected')
+  },
+)
+
+test(
+  'a program that a hook stands in for has a token',
+  plugin(on => {
+    on('attribution.text', async $ => ({ text: JSON.stringify(await $.process.open({ argv: ['cat'] })) }))
+  }),
+  async ($, on) => {
+    on('process.open', () => ({ value: { pid: 7 } }) as never)
+    expect(await ask($)).toMatchObject({ token: expect.stringMatching(/./) })
+  },
+)
