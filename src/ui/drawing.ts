@@ -22,7 +22,8 @@ export class Drawing {
   /** Hears each time that it goes stale. */
   onStale: (() => void) | undefined
   #window: Window = { isWindowFocused: true, isMotionReduced: false }
-  #drawing: { readonly frame: Frame; readonly done: Future<void> } | undefined
+  /** The frame under way, and the values written too late for it, as it reads the state of one moment. */
+  #drawing: { readonly missed: Set<string>; readonly done: Future<void> } | undefined
   #isStaleByFault = false
   #known: readonly Client[] = []
 
@@ -40,8 +41,10 @@ export class Drawing {
     return this.tree.type === 'engine' ? this.frame.refusals[0] : undefined
   }
 
-  hasRead(address: string): boolean {
-    return this.frame.reads.has(address) || (this.#drawing?.frame.reads.has(address) ?? false)
+  /** Hears that a value of `$.state` was written. */
+  onWritten(address: string): void {
+    if (this.frame.reads.has(address)) this.invalidate()
+    else this.#drawing?.missed.add(address)
   }
 
   invalidate(): void {
@@ -64,14 +67,16 @@ export class Drawing {
   *draw(): Routine<Client[]> {
     while (this.#drawing) yield this.#drawing.done
     if (!this.isStale || this.isClosed) return []
-    const drawing = { frame: new Frame(this.site), done: new Future<void>() }
+    const frame = new Frame(this.site)
+    const drawing = { missed: new Set<string>(), done: new Future<void>() }
     const followsFault = this.#isStaleByFault
     this.#drawing = drawing
     this.isStale = false
     this.#isStaleByFault = false
     try {
-      this.tree = yield* render(this.world, drawing.frame)
-      this.frame = drawing.frame
+      this.tree = yield* render(this.world, frame)
+      this.frame = frame
+      for (const address of [...drawing.missed]) this.onWritten(address)
       const born = this.#placeClients(followsFault)
       for (const client of born) yield* client.start()
       return born

@@ -1,4 +1,5 @@
 import { start } from '../chain/future.ts'
+import type { Surface } from '../events/types/records.ts'
 import type { Service } from '../mods/sandbox/service.ts'
 import type { World } from '../mods/sandbox/world.ts'
 import { stateAddress } from '../nouns/state.ts'
@@ -32,8 +33,8 @@ export class Stage {
     this.drawings.delete(drawing)
   }
 
-  /** What every driver adds to its session. */
-  service(): Service {
+  /** What every driver adds to its session. `surfaces` are those that it can draw on. */
+  service(surfaces: readonly Surface[]): Service {
     const { world } = this
     const tables = new Tables(world)
     return {
@@ -58,13 +59,15 @@ export class Stage {
       answers: { 'ui.invalidate': () => ({ value: undefined }) },
 
       landed: {
-        'state.set': e => this.#invalidate(drawing => drawing.hasRead(stateAddress(e))),
+        'state.set': e => {
+          for (const drawing of this.drawings) drawing.onWritten(stateAddress(e))
+        },
         'ui.invalidate': ({ event }, { origin }) => {
           if (event === 'ui.render') this.#invalidate(({ site }) => mayDraw(world, origin.plugin, site))
         },
       },
 
-      loaded: () => start(tables.resolveAll()).map(() => this.#invalidate(() => true)),
+      loaded: () => start(tables.resolveAll(surfaces)).map(() => this.#invalidate(() => true)),
     }
   }
 

@@ -167,3 +167,44 @@ test('ui.render can be raised like any other event', async () => {
   const e = { surface: 'terminal', ...BAND, requestId: 'band', props: {} }
   expect((await session.dispatch('ui.render', e)).children).toHaveLength(5)
 })
+
+test('a drawing that missed a write, having read its moment of the state, is drawn again', async () => {
+  const late = on => {
+    let write = null
+    on('attribution.text', async $ => {
+      await $.state.set({ plugin: 'late', key: 'second' }, 'written')
+      write()
+      return { text: '' }
+    })
+    on('ui.render', { component: 'AbovePrompt' }, async ($, e) => {
+      await $.state.get({ plugin: 'late', key: 'first' })
+      if (!write) {
+        const written = new Promise(resolve => {
+          write = resolve
+        })
+        $.ui.status('drawing')
+        await written
+      }
+      const { value = 'unwritten' } = await $.state.get({ plugin: 'late', key: 'second' })
+      return $.ui.resolve(e).Text({ children: value })
+    })
+  }
+  const { ui, tell } = await startSurface({ late }, { options: { host: { onNotice: () => void tell('') } } })
+  const view = await ui.mount(BAND)
+  await eventually(() => expect(shown(view)).toBe('written'))
+})
+
+test.each([
+  ['terminal', 'terminal'],
+  [undefined, ''],
+])('ui.resolve is raised for the surface of the session alone: %s', async (surface, expected) => {
+  const watcher = on => {
+    const surfaces = new Set()
+    on('*', (_$, e, next) => {
+      if (next.event === 'ui.resolve') surfaces.add(e.surface)
+      return next.event === 'attribution.text' ? { text: [...surfaces].join() } : next(e)
+    })
+  }
+  const { tell } = await startSurface({ watcher, counter }, { surface })
+  expect(await tell('')).toBe(expected)
+})

@@ -1,6 +1,7 @@
 import { ContractError } from '../../chain/failure.ts'
 import type { Routine } from '../../chain/future.ts'
 import type { Visit } from '../../chain/visit.ts'
+import type { Surface } from '../../events/types/records.ts'
 import { scheduler } from '../../mods/sandbox/scheduler.ts'
 import type { Service } from '../../mods/sandbox/service.ts'
 import type { World } from '../../mods/sandbox/world.ts'
@@ -10,6 +11,7 @@ import { render } from '../../ui/render/render.ts'
 import { describeAddress, type RenderSite } from '../../ui/site.ts'
 import { Stage } from '../../ui/stage.ts'
 import type { UiElement } from '../../ui/tree/element.ts'
+import { SURFACES } from '../../ui/tree/surfaces.ts'
 
 /** A hook that invalidates whenever it draws would otherwise never let a read return. */
 const MOST_PASSES = 4
@@ -33,7 +35,7 @@ export class Screen {
 
   attach(world: World): Service {
     this.#stage = new Stage(world)
-    const service = this.#stage.service()
+    const service = this.#stage.service(Object.keys(SURFACES) as Surface[])
     const scroll = (): never => {
       throw new Error('There is no implementation for ui.scroll, since a test lays nothing out.')
     }

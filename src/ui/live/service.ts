@@ -17,8 +17,8 @@ const NO_SURFACE = { deny: 'no-surface: The host draws nothing in this session.'
 /** What a live session has of UI. Without a surface, each call says that nothing is drawn. */
 export function uiService(world: World): Service {
   const live = new LiveSurface(world)
-  const base = live.stage.service()
   const { surface } = world.outside
+  const base = live.stage.service(surface ? [surface] : [])
   const commands = Object.entries(live.commands).map(([name, command]) => [`ui.${name}`, command])
   let isFresh = true
 

@@ -101,7 +101,7 @@ export class Tables {
 
   constructor(readonly world: World) {}
 
-  *resolveAll(): Routine {
+  *resolveAll(surfaces: readonly Surface[]): Routine {
     const { world } = this
     const resolved = new WeakMap<Instance, Map<string, Table>>()
     for (const instance of world.instances) {
@@ -109,8 +109,8 @@ export class Tables {
       if (hooks.length === 0) continue
       const tables = new Map<string, Table>()
       const scope = { origin: { plugin: instance.name, tier: instance.tier }, stack: [] }
-      for (const [surface, names] of Object.entries(SURFACES)) {
-        const bottom = (): Table => builtInTable(names)
+      for (const surface of surfaces) {
+        const bottom = (): Table => builtInTable(SURFACES[surface])
         for (const component of Object.keys(COMPONENTS)) {
           const table = yield* world.raise('ui.resolve', { surface, component }, { hooks, scope, bottom })
           tables.set(`${surface} ${component}`, table as Table)
