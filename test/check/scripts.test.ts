@@ -329,6 +329,18 @@ describe('one language', () => {
       python(`${layers}\ndef f0(e):\n    return e["tool_name"]\nf12(json.load(sys.stdin))`),
     ],
     [
+      'an argument taken for the event, unlike an option',
+      'input-field-unknown',
+      python('if sys.argv[1] == "Bash":\n    log()'),
+      python('if len(sys.argv) > 1 and sys.argv[1] == "--reset":\n    log()'),
+    ],
+    [
+      "a notification's text in a variable, unlike a user's own switch",
+      'variable-unset',
+      python('say(os.environ.get("CLAUDE_NOTIFICATION_MESSAGE"))', { event: 'Notification' }),
+      python('play(os.environ.get("CLAUDE_NOTIFICATION_VOLUME", "1"))', { event: 'Notification' }),
+    ],
+    [
       'stdin read twice',
       'stdin-read-twice',
       bash(`${COMMAND}\ntool=$(jq -r .tool_name)`),

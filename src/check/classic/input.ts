@@ -3,7 +3,7 @@ import { quoted } from '../../classic/finding.ts'
 import type { Handler } from '../../config/types.ts'
 import { nearMiss } from '../../events/near-miss.ts'
 import { type Findings, found } from '../finding.ts'
-import { type InputRead, mayReadStdin } from '../scripts/script.ts'
+import { type InputRead, lineAt, mayReadStdin } from '../scripts/script.ts'
 import { argumentMeantBy, argumentsOf, TOOLS } from '../tools.ts'
 import { refusalsIn, rowOf, type Subject, toolsOf } from './subject.ts'
 
@@ -32,7 +32,8 @@ export function* checkInput({ script, sharers, fate, hasArguments, handler }: Su
     isLabel(read) ? [] : [...checkField(read, reads, sharers, source.text)],
   )
   yield* mistakes.filter((each, at) => mistakes.findIndex(({ message }) => message === each.message) === at)
-  if (argumentAt && !hasArguments && fate === 'passed' && !mayReadStdin(source)) {
+  const isOption = argumentAt && /=\s*["']?--\w/.test(lineAt(source, argumentAt))
+  if (argumentAt && !isOption && !hasArguments && fate === 'passed' && !mayReadStdin(source)) {
     const message = 'The script reads an argument, but gets none: the event comes as JSON on stdin.'
     yield found('input-field-unknown', argumentAt, message, 'Read the event from stdin.')
   }

@@ -1,6 +1,6 @@
 import { nearMiss } from '../../events/near-miss.ts'
 import { type Findings, found } from '../finding.ts'
-import { mayReadStdin, type VariableUse } from '../scripts/script.ts'
+import { lineAt, mayReadStdin, type VariableUse } from '../scripts/script.ts'
 import type { Target } from '../target.ts'
 import { rowOf, type Subject } from './subject.ts'
 
@@ -19,7 +19,7 @@ const EXPECTED: readonly (readonly [RegExp, string])[] = [
   [/^CLAUDE_SESSION_ID$/, 'session_id'],
   [/^(?:CLAUDE_)?TRANSCRIPT_PATH$/, 'transcript_path'],
   [/^CLAUDE_(?:HOOK_)?EVENT(?:_NAME|_TYPE)?$/, 'hook_event_name'],
-  [/^CLAUDE_NOTIFICATION/, 'message'],
+  [/^CLAUDE_NOTIFICATION(?:_(?:MESSAGE|TEXT|TITLE|TYPE))?$/, 'message'],
   [/^(?:CLAUDE_)?STOP_HOOK_ACTIVE$/i, 'stop_hook_active'],
   [/^(?:CLAUDE_(?:CODE_)?)?PLUGIN_(?:ROOT|DIR|PATH|HOME)$/, 'CLAUDE_PLUGIN_ROOT'],
   [/^CLAUDE_(?:CODE_)?(?:PROJECT_(?:ROOT|PATH)|WORKING_DIR|WORKSPACE(?:_DIR)?|CWD)$/, 'CLAUDE_PROJECT_DIR'],
@@ -79,8 +79,11 @@ function remedyFor({ name, hasFallback, at }: VariableUse, { script }: Subject):
     return !file && language === 'sh' && /^[a-z]/.test(name) && !hasFallback
       ? 'Read the event from stdin.'
       : undefined
-  const line = file ? (text.split('\n')[at.line - 1] ?? '') : text
-  if (hasFallback && instead === 'CLAUDE_PROJECT_DIR' && /[cp]wd\s*\(?\)|\$\{?PWD|:-\.\}/.test(line))
+  if (
+    hasFallback &&
+    instead === 'CLAUDE_PROJECT_DIR' &&
+    /[cp]wd\s*\(?\)|\$\{?PWD|:-\.\}/.test(lineAt(source, at))
+  )
     return undefined
   const isVariable = SET.includes(instead)
   const hasOtherSource = isVariable || mayReadStdin(source) || text.includes('CLAUDE_CODE_SESSION_ID')

@@ -80,6 +80,11 @@ export function fileSource(file: string, text: string, language: Language): Sour
   return { language, text, file, at }
 }
 
+/** The line of a script at a position. Code in a command line counts as one line. */
+export function lineAt({ text, file }: Source, { line }: Position): string {
+  return file ? (text.split('\n')[line - 1] ?? '') : text
+}
+
 /** Whether a script, in any language, seems to read its stdin. */
 export function mayReadStdin({ text }: Source): boolean {
   return /stdin|\b(?:cat|jq|read)\b(?![(.])|(?:read|open)\w*\(0\b/i.test(text)
