@@ -32,6 +32,8 @@ export interface SessionFacts {
   readonly env: Record<string, string | undefined>
   /** The `env` setting. */
   readonly envSetting: Environment
+  /** As much of it as reaches the organization's hooks. */
+  readonly managedEnvSetting: Environment
   readonly dataDir: string
   readonly storeScope?: string | undefined
   readonly layers: readonly SettingsLayer[]

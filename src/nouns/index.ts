@@ -1,6 +1,7 @@
 import type { Fields } from '../events/data.ts'
 import { shapeError } from '../events/shape.ts'
 import { rowOf } from '../events/table.ts'
+import { Children } from '../system/process/children.ts'
 import type { Answers, Call } from './answers.ts'
 import { Calls } from './calls.ts'
 import { CLOCK_ANSWERS } from './clock.ts'
@@ -12,7 +13,7 @@ import { mcpAnswers } from './mcp.ts'
 import { modelAnswers } from './model/index.ts'
 import { noticeAnswers } from './notices.ts'
 import { HeldPrograms, processAnswers } from './process/index.ts'
-import { Launcher } from './process/launcher.ts'
+import { Launcher, type LauncherFor } from './process/launcher.ts'
 import { Registries, registryAnswers } from './registries.ts'
 import { sessionAnswers } from './session/index.ts'
 import { settingsAnswers } from './settings.ts'
@@ -56,7 +57,8 @@ export function createNouns(facts: SessionFacts): Nouns {
   const calls = new Calls()
   const registries = new Registries()
   const variables = new Variables(facts)
-  const launcher = new Launcher(facts, variables)
+  const children = new Children()
+  const launcherFor: LauncherFor = ({ origin }) => new Launcher(facts, variables.seenBy(origin), children)
   const held = new HeldPrograms()
   const defaults: Answers = {
     ...CLOCK_ANSWERS,
@@ -66,9 +68,9 @@ export function createNouns(facts: SessionFacts): Nouns {
     ...mcpAnswers(facts),
     ...modelAnswers(facts),
     ...noticeAnswers(facts),
-    ...processAnswers(facts, launcher, held),
+    ...processAnswers(facts, launcherFor, held),
     ...registryAnswers(registries, facts),
-    ...sessionAnswers(facts, launcher, variables),
+    ...sessionAnswers(facts, launcherFor, variables),
     ...settingsAnswers(facts),
     ...storeAnswers(facts),
   }
@@ -84,7 +86,7 @@ export function createNouns(facts: SessionFacts): Nouns {
       await held.closeAll(plugin)
     },
     async close(): Promise<void> {
-      await Promise.all([calls.close(), held.closeAll(), launcher.close()])
+      await Promise.all([calls.close(), held.closeAll(), children.stopAll()])
     },
   }
 }

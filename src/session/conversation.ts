@@ -208,6 +208,9 @@ export class Conversation {
       get envSetting() {
         return live.configuration.env
       },
+      get managedEnvSetting() {
+        return live.configuration.managed.env
+      },
       get layers() {
         return live.configuration.layers
       },

@@ -132,6 +132,20 @@ describe.each([
       plugins: [{ path: makePlugin('policy', guard(REFUSE_RM)), tier: 'prepend' }],
     }),
   ],
+  [
+    "an organization's mod that runs a program",
+    () => {
+      const register = on =>
+        on('tool.check', async ($, e, next) => {
+          const { exitCode } = await $.process.run(['grep', '-q', 'rm -rf'], { stdin: e.input.command })
+          return exitCode === 0 ? { decision: 'deny', reason: 'No rm.' } : next(e)
+        })
+      return {
+        managedSettings: guard('true'),
+        plugins: [{ path: makePlugin('policy', { register }), tier: 'prepend' }],
+      }
+    },
+  ],
 ])('a denial from %s', (_where, policy) => {
   test.each([
     ['disableAllHooks', { disableAllHooks: true }],

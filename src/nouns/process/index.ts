@@ -6,7 +6,7 @@ import { PRIVATE_FOLDER } from '../../system/private-files.ts'
 import type { Answers, Call } from '../answers.ts'
 import { pluginOf, type SessionFacts } from '../facts.ts'
 import { HeldProgram } from './held.ts'
-import type { Launcher } from './launcher.ts'
+import type { LauncherFor } from './launcher.ts'
 import { run } from './run.ts'
 import { spawn } from './spawn.ts'
 
@@ -45,15 +45,15 @@ export class HeldPrograms {
   }
 }
 
-export function processAnswers(facts: SessionFacts, launcher: Launcher, held: HeldPrograms): Answers {
+export function processAnswers(facts: SessionFacts, launcherFor: LauncherFor, held: HeldPrograms): Answers {
   return {
-    'process.run': (e, { signal }) => run(launcher, e, signal),
-    'process.spawn': (e, { signal }) => spawn(launcher, e, signal),
+    'process.run': (e, call) => run(launcherFor(call), e, call.signal),
+    'process.spawn': (e, call) => spawn(launcherFor(call), e, call.signal),
     'stamp.subject': ({ token }) => ({ subject: held.subjectOf(token) }),
     'process.hookEnv': (_e, call) => hookEnv(facts, call),
 
     async 'process.open'(e, call): Promise<Fields> {
-      const program = new HeldProgram(facts, launcher, e, call)
+      const program = new HeldProgram(facts, launcherFor(call), e, call)
       const token = held.add(program)
       try {
         return { token, pid: await program.open(call.signal) }

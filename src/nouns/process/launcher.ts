@@ -1,8 +1,8 @@
 import { basename, resolve } from 'node:path'
+import type { Environment } from '../../config/types.ts'
 import type { Child, Handle, Launch } from '../../system/process/child.ts'
-import { Children } from '../../system/process/children.ts'
-import type { Input } from '../answers.ts'
-import type { Variables } from '../env.ts'
+import type { Children } from '../../system/process/children.ts'
+import type { Call, Input } from '../answers.ts'
 import type { SessionFacts } from '../facts.ts'
 import { started } from './started.ts'
 
@@ -16,15 +16,18 @@ export type Request = Pick<Input<'process.open'>, 'argv' | 'cwd' | 'env' | 'sand
 }
 export type Pipes = Pick<Launch, 'stdin' | 'keepsInputOpen' | 'onOutput'>
 
-/** Starts one session's programs, and ends those that are left when it does. */
+export type LauncherFor = (call: Call) => Launcher
+
+/** Starts a mod's programs with its variables, among the `children` that end with the session. */
 export class Launcher {
   readonly #facts: SessionFacts
-  readonly #variables: Variables
-  readonly #children = new Children()
+  readonly #env: Environment
+  readonly #children: Children
 
-  constructor(facts: SessionFacts, variables: Variables) {
+  constructor(facts: SessionFacts, env: Environment, children: Children) {
     this.#facts = facts
-    this.#variables = variables
+    this.#env = env
+    this.#children = children
   }
 
   async start(request: Request, pipes: Pipes, signal: AbortSignal): Promise<{ child: Child } & Handle> {
@@ -40,14 +43,10 @@ export class Launcher {
       program,
       args: basename(program, '.exe') === 'git' ? [...GIT_SAFETY, ...args] : args,
       cwd: resolve(this.#facts.cwd, request.cwd ?? '.'),
-      env: { ...this.#variables.all(), ...request.env },
+      env: { ...this.#env, ...request.env },
       readsToEnd: true,
     }
     const child = this.#children.start(launch)
     return { child, ...(await started(child, launch)) }
-  }
-
-  close(): Promise<void> {
-    return this.#children.stopAll()
   }
 }

@@ -2,7 +2,7 @@ import { redact } from '../../system/redact.ts'
 import type { Answers } from '../answers.ts'
 import type { Variables } from '../env.ts'
 import type { SessionFacts } from '../facts.ts'
-import type { Launcher } from '../process/launcher.ts'
+import type { LauncherFor } from '../process/launcher.ts'
 import { describeMachine, platformName } from './machine.ts'
 import { readMessages } from './messages.ts'
 import { describeRepo } from './repo.ts'
@@ -11,15 +11,15 @@ import { describeRepo } from './repo.ts'
 const CONTRACT = '2.1.358'
 const MAX_REDACT_LENGTH = 100_000
 
-export function sessionAnswers(facts: SessionFacts, launcher: Launcher, variables: Variables): Answers {
+export function sessionAnswers(facts: SessionFacts, launcherFor: LauncherFor, variables: Variables): Answers {
   return {
     'session.id': () => facts.id,
     'session.cwd': () => facts.cwd,
     'session.root': () => facts.root,
     'session.turns': () => facts.turns,
     'session.messages': e => readMessages(e, facts),
-    'session.repo': (_e, { signal }) => describeRepo(launcher, signal),
-    'session.machine': () => describeMachine(variables.all()),
+    'session.repo': (_e, call) => describeRepo(launcherFor(call), call.signal),
+    'session.machine': (_e, { origin }) => describeMachine(variables.seenBy(origin)),
     'session.version': () => ({ version: `${CONTRACT}+hookchain`, base: CONTRACT }),
 
     'session.info': () => ({
