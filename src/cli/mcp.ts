@@ -9,6 +9,7 @@ import type { ToolTable } from '../hosts/tools/mapping.ts'
 import { createEngine } from '../session/engine.ts'
 import type { Notice } from '../session/host.ts'
 import type { Engine } from '../session/types.ts'
+import { onInterrupt } from './interrupt.ts'
 import { engineOptions, type SourceFlags } from './sources.ts'
 import { plain, plainLine } from './terminal/plain.ts'
 
@@ -73,7 +74,8 @@ async function serve(
     )
     const cutOff = new Promise<unknown>(resolve => {
       client.onclose = () => resolve(undefined)
-      process.once('SIGINT', resolve).once('SIGTERM', resolve).stdout.on('error', resolve)
+      onInterrupt(resolve)
+      process.stdout.on('error', resolve)
     })
     await client.start()
     await Promise.race([drained, cutOff, serverLeft])

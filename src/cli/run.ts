@@ -9,6 +9,7 @@ import type { Notice } from '../session/host.ts'
 import { fire } from '../session/rehearsal/fire.ts'
 import { toolResult } from '../session/rehearsal/stand-ins.ts'
 import type { HookSession } from '../session/session.ts'
+import { onInterrupt } from './interrupt.ts'
 import { buildInput, parseValue, readInput } from './run/input.ts'
 import { printJson, printStory, type Story } from './run/print.ts'
 import { engineOptions, type SourceFlags } from './sources.ts'
@@ -65,9 +66,7 @@ async function play(event: string, input: Fields, flags: RunFlags, heard: Heard)
     onRecord: record => heard.records.push(record),
   })
   let session: HookSession | undefined
-  // Handlers run in process groups of their own, which a terminal's Ctrl-C does not reach.
-  const interrupt = (): unknown => session?.release()
-  process.once('SIGINT', interrupt).once('SIGTERM', interrupt)
+  const stopListening = onInterrupt(() => session?.release())
   try {
     const started = await engine.openSession({ cwd: flags.cwd ?? '.' }, async opened => {
       session = opened
@@ -88,6 +87,6 @@ async function play(event: string, input: Fields, flags: RunFlags, heard: Heard)
   } finally {
     if (!flags.withSession) await session?.release()
     await engine.close()
-    process.off('SIGINT', interrupt).off('SIGTERM', interrupt)
+    stopListening()
   }
 }

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { expectGone, pidIn } from '../classic/support.ts'
 import { hookchain } from '../support/cli.ts'
 import { startModelServer } from '../support/model-server.ts'
 import { commands, makeFolder, makePlugin, prints } from '../support/project.ts'
@@ -167,7 +168,7 @@ test('only the one event fires, unless --with-session is given', async () => {
   const cwd = makeFolder()
   const hooks = classic({
     SessionStart: commands('echo start >> log'),
-    SessionEnd: commands('echo end >> log'),
+    SessionEnd: commands({ type: 'command', command: 'echo end >> log', timeout: 30 }),
   })
   await runJson(['Stop', ...hooks], { cwd })
   expect(existsSync(join(cwd, 'log'))).toBe(false)
@@ -206,4 +207,22 @@ test('a call on $ is only stood in for', async () => {
   const cwd = makeFolder()
   expect((await runJson(['fs.write', `path=${cwd}/made`], { cwd })).code).toBe(0)
   expect(existsSync(join(cwd, 'made'))).toBe(false)
+})
+
+test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('%s ends the handlers with the command', async signal => {
+  const cwd = makeFolder()
+  const hooks = classic({ Stop: commands('echo $PPID > host; echo $$ > pid; exec sleep 600') })
+  const running = hookchain(['run', 'Stop', ...hooks], { cwd })
+  const handler = await pidIn(cwd)
+  process.kill(await pidIn(cwd, 'host'), signal)
+  expect((await running).code).toBe(1)
+  await expectGone(handler)
+})
+
+test('a problem in a UTF-16 file quotes its line as text', async () => {
+  const plugin = makePlugin('windows')
+  const text = '\uFEFF{\r\n"hooks": { "Stopp": [] }\r\n}'
+  writeFileSync(join(plugin, 'hooks/hooks.json'), text, 'utf16le')
+  const { stdout } = await hookchain(['run', 'Stop', '--plugin', plugin])
+  expect(stdout).toContain('> 2 | "hooks": { "Stopp": [] }\n')
 })

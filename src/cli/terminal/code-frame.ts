@@ -1,11 +1,10 @@
-import { readFileSync, statSync } from 'node:fs'
+import { readText } from '../../config/files/text.ts'
 import type { Position } from '../../events/problem.ts'
 import type { Paint } from './paint.ts'
 import { plain } from './plain.ts'
 
 const CONTEXT_LINES = 2
 const MAX_COLUMNS = 160
-const MAX_FILE_BYTES = 8 * 1024 * 1024
 
 /** The blamed line and its neighbours. Empty when there is no such line to read. */
 export function codeFrame({ file, line }: Position, paint: Paint): string {
@@ -31,12 +30,12 @@ export function sourceLine({ file, line }: Position): string {
 
 function readLines(file: string): string[] {
   try {
-    const stats = statSync(file)
-    if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return []
-    return readFileSync(file, 'utf8')
-      .replace(/^\ufeff/, '')
-      .trimEnd()
-      .split(/\r?\n/)
+    return (
+      readText(file)
+        ?.replace(/^\ufeff/, '')
+        .trimEnd()
+        .split(/\r?\n/) ?? []
+    )
   } catch {
     return []
   }
