@@ -12,12 +12,11 @@ export interface McpResult {
 /** One session's MCP servers. Each is started at its first use, and again after it has gone away. */
 export class McpClients {
   readonly #servers: Readonly<Record<string, Fields>>
-  readonly #surroundings: () => Surroundings
+  readonly #surroundings: Surroundings
   readonly #connections = new Map<string, Promise<Connection>>()
   readonly #closing = new AbortController()
 
-  /** `surroundings` is asked each time that a server starts. */
-  constructor(servers: Readonly<Record<string, Fields>>, surroundings: () => Surroundings) {
+  constructor(servers: Readonly<Record<string, Fields>>, surroundings: Surroundings) {
     this.#servers = servers
     this.#surroundings = surroundings
   }
@@ -60,7 +59,7 @@ export class McpClients {
 
   #open(name: string): Promise<Connection> {
     const connection = import('./mcp-connection.ts').then(({ connect }) =>
-      connect(name, this.#servers[name], this.#surroundings(), this.#closing.signal),
+      connect(name, this.#servers[name], this.#surroundings, this.#closing.signal),
     )
     const forget = (): boolean => this.#connections.delete(name)
     this.#connections.set(name, connection)

@@ -82,9 +82,8 @@ export class Conversation {
     this.main = new Loop(
       new Transcript(this, { path: options.transcriptPath && resolve(options.transcriptPath) }),
     )
-    // A server may be an organization's guard, so it gets nothing that a mod sets before its first use.
-    const startingEnv = { ...this.env }
-    this.#mcp = new McpClients(this.#servers, () => ({ cwd: this.cwd, env: startingEnv }))
+    // A server may be an organization's guard, so no variable or folder that changes before its first use reaches it.
+    this.#mcp = new McpClients(this.#servers, { cwd: this.root, env: { ...this.env } })
     this.classic = this.#createRunner(shared)
     this.nouns = this.#createNouns(shared)
     setMaxListeners(0, this.closing)

@@ -1,7 +1,9 @@
+import { symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
 import { expect, test } from 'vitest'
-import { commands, makePlugin } from '../support/project.ts'
+import { commands, makeFolder, makePlugin } from '../support/project.ts'
 import { serve } from '../support/server.ts'
 import { makeServer } from './fixtures/mcp-server.js'
 import { bash, start } from './support.ts'
@@ -56,6 +58,16 @@ test.each([
   const { outcome, step } = await (await startPlugin(await onHttp(), fields)).fire('PreToolUse')
   expect(step).toMatchObject({ outcome: expected, why: expect.stringContaining(why) })
   expect(outcome).toMatchObject({ blocked: false, errors: 1 })
+})
+
+test('a server named by a relative path starts after the agent has moved', async () => {
+  const { fire, session, cwd } = await startPlugin(
+    { ...ON_STDIO, args: ['server.mjs'] },
+    { tool: 'block', input: {} },
+  )
+  symlinkSync(ON_STDIO.args[0], join(cwd, 'server.mjs'))
+  await session.changeCwd(makeFolder())
+  expect((await fire('PreToolUse')).outcome.decision).toBe('deny')
 })
 
 test('at startup it fails visibly', async () => {
