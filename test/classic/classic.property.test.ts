@@ -4,6 +4,7 @@ import { toStep } from '../../src/classic/account.ts'
 import { fromModResult, mergeOutcomes, NO_OUTCOME, toModResult } from '../../src/classic/index.ts'
 import { fitsWildcard } from '../../src/classic/patterns.ts'
 import { judge } from '../../src/classic/read/judge.ts'
+import { embeddedObject } from '../../src/classic/read/stdout.ts'
 import { analyse, fitsCommand } from '../../src/classic/select/bash-rule.ts'
 import { testMatcher } from '../../src/classic/select/matcher.ts'
 import { fitsPath } from '../../src/classic/select/path-rule.ts'
@@ -144,6 +145,33 @@ describe('reading and folding', () => {
     }
     return judge({ kind: 'printed', exit: code, stdout, stderr: '', isCutShort: false }, scene, '')
   }
+
+  test('a terminal sequence is passed on only if all its parts are titles, notifications and bells', () => {
+    const osc = codes =>
+      fc
+        .tuple(fc.constantFrom(...codes), textOf([...'a;]é']), fc.constantFrom('\x07', '\x1b\\'))
+        .map(([code, text, end]) => `\x1b]${code};${text}${end}`)
+    const safe = fc
+      .array(fc.oneof(osc([0, 2, 9, 777]), fc.constant('\x07')), { minLength: 1 })
+      .map(all => all.join(''))
+    const unsafe = fc.oneof(
+      osc([8, 10, 52, 1337]),
+      fc.constantFrom('\x1b[2J', '\x9b2J', 'a', '\x1b]0;\n\x07'),
+    )
+    const passed = terminalSequence =>
+      read(['Stop', JSON.stringify({ terminalSequence }), 0]).share.terminalSequences
+    holds(safe, unsafe, safe, (before, other, after) => {
+      expect(passed(before + after)).toEqual([before + after])
+      expect(passed(before + other + after)).toBeUndefined()
+    })
+  })
+
+  test("a model's verdict is found in whatever prose or fence surrounds it", () => {
+    const prose = textOf(['Sure. ', '```json', '\n', '"', '[', ':'])
+    holds(prose, fc.record({ ok: fc.boolean(), reason: fc.string() }), prose, (before, verdict, after) => {
+      expect(embeddedObject(before + JSON.stringify(verdict) + after)).toEqual({ ...verdict })
+    })
+  })
 
   test('exit 2 denies a tool call whatever was printed', () => {
     holds(stdoutFor('PreToolUse'), stdout => {

@@ -6,7 +6,6 @@ import { answers, command, decides, expectGone, fireAt, pidIn, start, startWith 
 
 const PROMPT = { prompt: 'Hello.' }
 const WAIT_FOR_GO = 'until [ -e go ]; do sleep 0.02; done'
-const POLL = { timeout: 20_000 }
 const userConfig = {
   token: { type: 'string', title: 'Token', description: 'A token.' },
   level: { type: 'number', title: 'Level', description: 'A level.', default: 1 },
@@ -103,7 +102,7 @@ test.each([
   expect(step.outcome).toBe('background')
   expect(outcome).toMatchObject({ ran: 1, blocked: false })
   writeFiles(cwd, { go: '' })
-  await expect.poll(() => session.takeContext(), POLL).toEqual(['Late.', 'Told.'])
+  await expect.poll(() => session.takeContext()).toEqual(['Late.', 'Told.'])
   expect(problems.map(({ code }) => code)).toEqual(['background-cannot-decide'])
 })
 
@@ -114,7 +113,7 @@ test('asyncRewake wakes the agent with stderr on exit 2', async () => {
     host: { onPrompt: prompt => prompts.push(prompt.text) },
   })
   expect(outcome.blocked).toBe(false)
-  await expect.poll(() => prompts, POLL).toEqual([expect.stringContaining('The build broke.')])
+  await expect.poll(() => prompts).toEqual([expect.stringContaining('The build broke.')])
 })
 
 test('asyncRewake keeps its timeout, and the end of the session stops the rest', async () => {
@@ -124,7 +123,7 @@ test('asyncRewake keeps its timeout, and the end of the session stops the rest',
   ])
   const codes = () => problems.map(({ code }) => code)
   await fire('PreToolUse')
-  await expect.poll(codes, POLL).toEqual(['handler-timed-out'])
+  await expect.poll(codes).toEqual(['handler-timed-out'])
   const pid = await pidIn(cwd)
   await session.end()
   await expectGone(pid)

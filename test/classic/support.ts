@@ -40,12 +40,12 @@ export async function fireAt(event, handlers, { input, ...options } = {}) {
 /** Waits for a handler to write a process id to `name` in `folder`. */
 export async function pidIn(folder, name = 'pid') {
   const file = join(folder, name)
-  await expect.poll(() => existsSync(file) && readFileSync(file, 'utf8'), { timeout: 20_000 }).toMatch(/\d\n/)
+  await expect.poll(() => existsSync(file) && readFileSync(file, 'utf8')).toMatch(/\d\n/)
   return Number(readFileSync(file, 'utf8'))
 }
 
 export async function expectGone(pid) {
-  await expect.poll(() => isRunning(pid), { timeout: 20_000 }).toBe(false)
+  await expect.poll(() => isRunning(pid)).toBe(false)
 }
 
 /** A process that has ended counts as gone even before anyone has reaped it. */

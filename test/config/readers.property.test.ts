@@ -6,6 +6,7 @@ import { parseFrontmatter } from '../../src/config/files/frontmatter.ts'
 import { parseJson } from '../../src/config/files/json.ts'
 import { loadConfiguration } from '../../src/config/load.ts'
 import { resolveOptions } from '../../src/config/options.ts'
+import { serverEntry } from '../../src/config/provides.ts'
 import { nearMiss } from '../../src/events/near-miss.ts'
 
 const RUNS = { seed: 1, numRuns: 200 }
@@ -74,6 +75,42 @@ test('frontmatter reads back what was written, whatever the body and the line en
       const text = `\uFEFF---\n${stringify({ hooks: commands })}---\n${body}\n---\nhooks: no\n`
       expect(parseFrontmatter(text.replaceAll('\n', end), 'file').root.value).toEqual({ hooks: commands })
     }),
+    RUNS,
+  )
+})
+
+test('a description written as prose is kept, and costs none of the hooks after it', () => {
+  const prose = fc
+    .array(fc.constantFrom(': ', ' #', ...'a"\'[{*&@`\\'))
+    .map(pieces => `Use${pieces.join('')}.`)
+  fc.assert(
+    fc.property(prose, description => {
+      const { root } = parseFrontmatter(`---\ndescription: ${description}\nhooks: kept\n---\n`, 'file')
+      expect(root.value).toEqual({ description, hooks: 'kept' })
+    }),
+    RUNS,
+  )
+})
+
+test('the URL that mods are told of has no login, query or fragment', () => {
+  fc.assert(
+    fc.property(
+      fc.webUrl({
+        authoritySettings: { withUserInfo: true },
+        withQueryParameters: true,
+        withFragments: true,
+      }),
+      url => {
+        const told = new URL(serverEntry('name', { url }).target)
+        expect(told).toMatchObject({
+          origin: new URL(url).origin,
+          username: '',
+          password: '',
+          search: '',
+          hash: '',
+        })
+      },
+    ),
     RUNS,
   )
 })

@@ -7,6 +7,7 @@ import { bash, hooksOn, output } from './support.ts'
 
 const linesOf = (cwd, name) => readFileSync(join(cwd, name), 'utf8').trim().split('\n')
 const rowsOf = (cwd, name) => linesOf(cwd, name).map(line => JSON.parse(line))
+const UNHURRIED_END = { env: { CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS: '30000' } }
 const blocks = reason => prints({ decision: 'block', reason })
 
 test('a whole turn raises both kinds of hook in order', async () => {
@@ -32,7 +33,7 @@ test('a whole turn raises both kinds of hook in order', async () => {
   })
   const { session, cwd } = await startSession({
     plugins: [logger],
-    settings: { hooks: logging('S') },
+    settings: { hooks: logging('S'), ...UNHURRIED_END },
     managedSettings: { hooks: logging('M'), prependPlugins: [] },
     host: { checkPermission: () => ({ decision: 'ask' }), ask: () => true },
   })
@@ -254,7 +255,9 @@ describe('a background hook', () => {
 
 describe('the end', () => {
   test('runs its hooks once, and nothing runs afterwards', async () => {
-    const { session, cwd, engine } = await startSession({ settings: hooksOn('SessionEnd', 'cat >> end') })
+    const { session, cwd, engine } = await startSession({
+      settings: { ...hooksOn('SessionEnd', 'cat >> end'), ...UNHURRIED_END },
+    })
     await Promise.all([session.end('logout'), session.end(), engine.close()])
     expect(rowsOf(cwd, 'end')).toMatchObject([{ reason: 'logout' }])
     await expect(session.callTool(bash('ls'), () => 'ran')).rejects.toThrow('ended')

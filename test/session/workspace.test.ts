@@ -5,8 +5,6 @@ import { startSession } from '../support/engine.ts'
 import { commands, makeFolder, prints, writeFiles } from '../support/project.ts'
 import { bash, decides, hooksOn, output } from './support.ts'
 
-const PATIENCE = { timeout: 10_000 }
-
 /** The inputs of the dispatches of one classic event so far. */
 const heard = (records, name) => () =>
   records.filter(({ event }) => event === `classic.${name}`).map(({ input }) => input)
@@ -18,11 +16,11 @@ describe('FileChanged', () => {
     const file_path = join(cwd, '.envrc')
     const changes = heard(records, 'FileChanged')
     writeFiles(cwd, { unwatched: 'x', '.envrc': 'a' })
-    await expect.poll(changes, PATIENCE).toEqual([{ file_path, event: 'add' }])
+    await expect.poll(changes).toEqual([{ file_path, event: 'add' }])
     writeFiles(cwd, { '.envrc': 'bb' })
-    await expect.poll(() => changes().at(-1), PATIENCE).toEqual({ file_path, event: 'change' })
+    await expect.poll(() => changes().at(-1)).toEqual({ file_path, event: 'change' })
     rmSync(file_path)
-    await expect.poll(() => changes().at(-1), PATIENCE).toEqual({ file_path, event: 'unlink' })
+    await expect.poll(() => changes().at(-1)).toEqual({ file_path, event: 'unlink' })
   })
 
   test('follows watchPaths, of which a later set replaces the earlier', async () => {
@@ -35,9 +33,9 @@ describe('FileChanged', () => {
     const { records } = await startSession({ settings: { hooks } })
     const paths = () => heard(records, 'FileChanged')().map(({ file_path }) => file_path)
     writeFiles(elsewhere, { first: 'a' })
-    await expect.poll(paths, PATIENCE).toHaveLength(1)
+    await expect.poll(paths).toHaveLength(1)
     writeFiles(elsewhere, { first: 'bb', second: 'a' })
-    await expect.poll(paths, PATIENCE).toEqual([join(elsewhere, 'first'), join(elsewhere, 'second')])
+    await expect.poll(paths).toEqual([join(elsewhere, 'first'), join(elsewhere, 'second')])
   })
 })
 
@@ -54,9 +52,7 @@ test('changeCwd tells hooks, moves where they run and what is watched, and keeps
   expect(JSON.parse(readFileSync(join(app, 'moved'), 'utf8'))).toMatchObject({ old_cwd: cwd, new_cwd: app })
   expect(readFileSync(join(app, 'project'), 'utf8').trim()).toBe(cwd)
   writeFiles(app, { '.envrc': 'a' })
-  await expect
-    .poll(heard(records, 'FileChanged'), PATIENCE)
-    .toMatchObject([{ file_path: join(app, '.envrc') }])
+  await expect.poll(heard(records, 'FileChanged')).toMatchObject([{ file_path: join(app, '.envrc') }])
 })
 
 describe('ConfigChange', () => {
@@ -73,7 +69,7 @@ describe('ConfigChange', () => {
 
   test('reloads the settings', async () => {
     const { verdict, cwd } = await edit('touch told', hooksOn('PreToolUse', decides('deny', 'New.')))
-    await expect.poll(verdict, PATIENCE).toBe('New.')
+    await expect.poll(verdict).toBe('New.')
     expect(existsSync(join(cwd, 'told'))).toBe(true)
   })
 
@@ -82,7 +78,7 @@ describe('ConfigChange', () => {
     ['the new file is broken', 'true', '{ "hooks": '],
   ])('keeps the old ones when %s', async (_name, listener, edited) => {
     const { verdict, problems } = await edit(listener, edited)
-    await expect.poll(() => problems.map(({ code }) => code), PATIENCE).toContain('settings-not-applied')
+    await expect.poll(() => problems.map(({ code }) => code)).toContain('settings-not-applied')
     expect(await verdict()).toBe('Old.')
   })
 })

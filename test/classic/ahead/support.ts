@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { subscribe, unsubscribe } from 'node:diagnostics_channel'
 import { readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { expect, onTestFinished } from 'vitest'
 import { commands, makeFolder } from '../../support/project.ts'
 import { bash, isRunning, start } from '../support.ts'
@@ -60,9 +61,10 @@ export const waitingIn = processes =>
   processes.filter(({ child }) => isRunning(child.pid) && isWaiting(child.pid))
 
 export async function untilWaiting(processes, count = 1) {
-  await expect.poll(() => waitingIn(processes).length, { timeout: 30_000 }).toBe(count)
-  // The engine has yet to read that they are ready.
-  await new Promise(resolve => setTimeout(resolve, 10))
+  await expect.poll(() => waitingIn(processes).length).toBe(count)
+  // The engine has yet to read that they are ready, which takes one whole turn of the event loop.
+  await setImmediate()
+  await setImmediate()
   return waitingIn(processes)
 }
 
@@ -92,7 +94,7 @@ export async function startTwins(handler, { files, env, settings, plugins } = {}
     const { outcome, step, codes } = await fire('PreToolUse', { tool_use_id: 'call', ...input })
     const fresh = processes[before]
     const { child, stdout, stderr } = fresh ?? waiting
-    await expect.poll(() => child.pid && isRunning(child.pid), { timeout: 20_000 }).toBeFalsy()
+    await expect.poll(() => child.pid && isRunning(child.pid)).toBeFalsy()
     const seen = { outcome, why: step.why, codes, stdout, stderr }
     return { wasAhead: !fresh, seen }
   }

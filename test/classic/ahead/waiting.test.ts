@@ -114,7 +114,7 @@ describe.runIf(IS_LINUX).each(BOTH)('while `%s` waits', handler => {
     })
     onTestFinished(() => host.kill())
     await once(host.stdout, 'data')
-    await expect.poll(() => treeOf(host.pid).slice(1, 2).some(isWaiting), { timeout: 30_000 }).toBe(true)
+    await expect.poll(() => treeOf(host.pid).slice(1, 2).some(isWaiting)).toBe(true)
     const tree = treeOf(host.pid)
     if (fate === 'is killed') host.kill('SIGKILL')
     else host.stdin.end()
@@ -129,6 +129,18 @@ describe.runIf(IS_LINUX)('interpreters started ahead', () => {
       ...options,
       session: { cwd: makeFolder(files), env: { ...makeEnvironment(), ...env } },
     })
+
+  test("Node's clocks leave out the wait", async () => {
+    const hook = `console.error(Math.min(Date.now() - process.uptime() * 1000, performance.timeOrigin)); process.exit(2)`
+    const { fire } = await start(['node hook.js'], { files: { 'hook.js': hook } })
+    const processes = watchProcesses()
+    await fire('PreToolUse')
+    const before = Date.now()
+    await untilWaiting(processes)
+    await sleep(2000)
+    const { outcome } = await fire('PreToolUse')
+    expect(Number(outcome.reason.split(' ').at(-1))).toBeGreaterThan(before + 1900)
+  })
 
   test('a new package.json takes effect', async () => {
     const { cwd, compare } = await startTwins('node hook.js', {
