@@ -1,7 +1,6 @@
 import { type ClassicOutcome, fromModResult, NO_OUTCOME } from '../classic/index.ts'
 import { CLASSIC_EVENTS, type ClassicEvent, type ClassicRow } from '../events/classic/table.ts'
-import type { Fields } from '../events/data.ts'
-import { jsonOf } from '../events/data.ts'
+import { type Fields, jsonOf } from '../events/data.ts'
 import { isTooDeep, LIMITS } from '../events/limits.ts'
 import { LimitError } from '../mods/copy.ts'
 import { copyForMods } from './tools/unchanged.ts'

@@ -8,6 +8,7 @@ import type { ModelMessage } from '../events/model.ts'
 import { problem, type Report } from '../events/problem.ts'
 import type { Mod } from '../mods/program.ts'
 import type { TranscriptRow } from '../nouns/index.ts'
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../system/private-files.ts'
 import { NOWHERE } from './listeners.ts'
 import { stringsIn } from './text.ts'
 
@@ -66,9 +67,9 @@ export class Transcript {
     const lines = this.#pending.map(each => `${jsonOf(this.#toRow(each)) ?? '{}'}\n`)
     this.#pending = []
     try {
-      mkdirSync(dirname(this.path), { mode: 0o700, recursive: true })
+      mkdirSync(dirname(this.path), PRIVATE_FOLDER)
       this.#state = 'written'
-      appendFileSync(this.path, lines.join(''), { mode: 0o600 })
+      appendFileSync(this.path, lines.join(''), { mode: PRIVATE_FILE })
     } catch (error) {
       const message = `The transcript could not be written: ${messageOf(error)}.`
       this.#owner.report(problem('transcript-unwritten', NOWHERE, message))

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
-import { dirname, join, sep } from 'node:path'
+import { dirname } from 'node:path'
 import type { FSWatcher } from 'chokidar'
+import { pathWithin } from '../system/paths.ts'
 
 export type FileEvent = 'add' | 'change' | 'unlink'
 
@@ -34,7 +35,8 @@ export class Watcher {
     const { watch } = await import('chokidar')
     if (this.#isClosed || this.#watchers.has(path)) return
     // Given a file that does not exist, chokidar is ready before it watches. Given the folder above, it is not.
-    const ignored = (other: string): boolean => !isWithin(path, other) && !isWithin(other, path)
+    const ignored = (other: string): boolean =>
+      (pathWithin(other, path) ?? pathWithin(path, other)) === undefined
     const options = { ignored, persistent: false, ignoreInitial: true, awaitWriteFinish: SETTLING }
     const watcher = watch(existingFolderAbove(path), options)
     this.#watchers.set(path, watcher)
@@ -51,10 +53,6 @@ export class Watcher {
     this.#watchers.delete(path)
     await watcher?.close()
   }
-}
-
-function isWithin(path: string, folder: string): boolean {
-  return join(path, sep).startsWith(join(folder, sep))
 }
 
 function existingFolderAbove(path: string): string {
