@@ -1,6 +1,7 @@
 import * as v from 'valibot'
-import { isFields } from '../data.ts'
+import { type Fields, isFields } from '../data.ts'
 import type { Refusal } from '../row.ts'
+import { shapeError } from '../shape.ts'
 
 const text = v.optional(v.string())
 const flag = v.optional(v.boolean())
@@ -44,6 +45,14 @@ export type OutputField = keyof typeof OUTPUT_FIELDS
 const RESULT_FIELDS = { ...OUTPUT_FIELDS, additionalContext: texts }
 const COMMON_RESULT = { block: text, preventContinuation: flag, stopReason: text }
 
+const ANY_RESULT = v.object(RESULT_FIELDS)
+
+/** A handler's `{ decision: 'block' }` from a mod would otherwise pass for an answer that blocks nothing. */
+const fitsAnyEvent = v.check<Fields, (issue: { input: unknown }) => string>(
+  result => v.is(ANY_RESULT, result),
+  ({ input }) => String(shapeError(ANY_RESULT, input)),
+)
+
 export type ResultSchema<Output extends OutputField> = v.LooseObjectSchema<
   typeof COMMON_RESULT & Pick<typeof RESULT_FIELDS, Output>,
   undefined
@@ -51,7 +60,8 @@ export type ResultSchema<Output extends OutputField> = v.LooseObjectSchema<
 
 export function resultSchema<Output extends OutputField>(outputs: readonly Output[]): ResultSchema<Output> {
   const own = Object.fromEntries(outputs.map(name => [name, RESULT_FIELDS[name]]))
-  return v.looseObject({ ...COMMON_RESULT, ...(own as Pick<typeof RESULT_FIELDS, Output>) })
+  const result: v.GenericSchema<Fields> = v.looseObject({ ...COMMON_RESULT, ...own })
+  return v.pipe(result, fitsAnyEvent) as v.GenericSchema as ResultSchema<Output>
 }
 
 export const PRE_TOOL_USE_RESULT = v.looseObject({

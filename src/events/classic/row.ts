@@ -76,6 +76,8 @@ export const COMMON_INPUT = {
   agent_type: maybeText,
 }
 
+const COMMON_FIELDS = Object.keys(COMMON_INPUT)
+
 type Stdin<Own extends v.ObjectEntries> = v.LooseObjectSchema<
   Omit<typeof COMMON_INPUT, keyof Own> & Own,
   undefined
@@ -102,7 +104,7 @@ export function classicRow<Own extends v.ObjectEntries, Output extends OutputFie
     stdin,
     input: stdin,
     result: resultSchema(facts.outputs),
-    pinned: ['hook_event_name'],
+    pinned: COMMON_FIELDS,
     ...(canRefuse && { refusal: BLOCK_REFUSAL }),
     ...facts,
   }

@@ -46,7 +46,10 @@ export function standIns(world: World, handlers: Bottom | undefined): Service {
     if (pre.deny !== undefined) return { ref: ++lastRef, ...failed(pre.deny) }
     let input = isFields(pre.updatedInput) ? pre.updatedInput : given
 
-    const verdict = yield* raise('tool.check', { tool, input, tool_use_id, ...loop }, () => verdictOf(pre))
+    // Claude Code's kit settles permission only for a call that a hook on `tool.check` hears.
+    const verdict = yield* raise('tool.check', { tool, input, tool_use_id, ...loop }, (_e, { above }) =>
+      verdictOf(handlers || above ? pre : {}),
+    )
     if (verdict.decision === 'deny')
       return { ref: ++lastRef, ...failed(verdict.reason ?? `${tool} was denied.`) }
     if (verdict.decision === 'ask') {

@@ -35,7 +35,8 @@ function withChildren(element: Fields, children: readonly unknown[]): Fields {
 function styled(type: 'Box' | 'Text', given: Fields = {}): Fields {
   const { children, hover, ref: _ref, ...others } = given
   const isKept = (name: string, value: unknown): boolean =>
-    value != null && (name !== 'key' || (type === 'Box' && value !== ''))
+    value != null &&
+    (name !== 'key' || (type === 'Box' && value !== '' && ['string', 'number'].includes(typeof value)))
   const entries = Object.entries(others)
     .filter(([name, value]) => isKept(name, value))
     .map(([name, value]) => [name, name === 'key' && typeof value === 'number' ? `${value}` : value])

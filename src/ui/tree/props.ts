@@ -77,7 +77,8 @@ const TEXT_STYLE: Rules = {
 }
 
 const BOX_STYLE: Rules = {
-  borderStyle: string,
+  // One that is not known draws no border, so `isOn && 'round'` works.
+  borderStyle: either(string, either(flag, number)),
   borderDimColor: flag,
   ...each('borderColor backgroundColor', color),
   ...each('top left right bottom', offset),
