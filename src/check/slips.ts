@@ -9,6 +9,14 @@ import { type Findings, found } from './finding.ts'
 const DECIDING_KEY = /^(?:deny|drop|refuse|block|blocked|decision|hookSpecificOutput)$/
 
 export function* javaScriptSlips(scopes: Scopes, at: (node: Node) => Position): Findings {
+  for (const name of scopes.named('RegExp')) {
+    const call = parentOf(name)
+    const pattern = 'arguments' in call ? scopes.throughConstant(call.arguments[0]) : undefined
+    if (pattern?.type !== 'Literal' || typeof pattern.value !== 'string') continue
+    if (!/(?<!\\)\\[bdsw]/.test(pattern.raw ?? '')) continue
+    const message = 'A string uses up one backslash, so the pattern never sees its \\s, \\d, \\w or \\b.'
+    yield found('pattern-misread', at(pattern), message, 'Write a /…/ literal, or double each backslash.')
+  }
   for (const call of scopes.calls) {
     if (asyncFunctionNamed(call.callee, scopes) && isTakenForValue(call, scopes)) {
       const message = 'This async function gives a promise, which is used here as if it were the value.'

@@ -15,6 +15,7 @@ import { Hook } from './hook.ts'
 import { checkLoading } from './loading.ts'
 import { checkResults } from './results.ts'
 import { checkCalls, checkGlobals, checkOptions, checkWaits } from './runtime.ts'
+import { checkSlips } from './slips.ts'
 
 export interface ModReading {
   readonly problems: readonly Problem[]
@@ -59,6 +60,7 @@ function* findingsIn(analysis: Analysis, plugin: Plugin): Findings {
     yield* checkMatcher(hook)
     yield* checkEventUse(hook)
     yield* checkResults(hook)
+    yield* checkSlips(hook)
     yield* checkWaits(hook, calls)
     yield* checkGuard(hook, hooks, calls)
   }

@@ -21,7 +21,7 @@ const DECIDING_KEYS = [
 ]
 
 export function* checkResults(hook: Hook): Findings {
-  const { node, row, pattern } = hook
+  const { node, pattern } = hook
   if (node.generator) return
   const bare = ownNodes(node).find(each => each.type === 'ReturnStatement' && !each.argument)
   if (bare || (node.body?.type === 'BlockStatement' && canEnd(node.body))) {
@@ -33,7 +33,12 @@ export function* checkResults(hook: Hook): Findings {
       'Return `next(e)`, or a result, on every path.',
     )
   }
-  for (const result of hook.results) {
+  yield* checkShapes(hook, hook.results)
+}
+
+export function* checkShapes(hook: Hook, results: readonly Node[]): Findings {
+  const { row, pattern } = hook
+  for (const result of results) {
     const value = hook.literalOf(result)
     const isEvent = hook.usesOfEvent.includes(result) && hook.isFlatCall && row?.kind !== 'classic'
     const flaw = isEvent

@@ -7,7 +7,7 @@ import type { Problem } from '../../events/problem.ts'
 import { Scratch } from '../../session/rehearsal/scratch.ts'
 import { Transcript } from '../../session/transcript.ts'
 import { withSlashes } from '../../system/paths.ts'
-import { inputOf, PROJECT, type Trial } from './trials/trial.ts'
+import { inputOf, PROJECT, SCRIPTS_EXIT, type Trial } from './trials/trial.ts'
 
 const SCRIPTS = ['test', 'lint', 'build', 'format', 'typecheck', 'check']
 const PROJECT_FILES = {
@@ -17,7 +17,7 @@ const PROJECT_FILES = {
   'package.json': JSON.stringify({
     name: 'example',
     version: '1.0.0',
-    scripts: Object.fromEntries(SCRIPTS.map(name => [name, 'exit 0'])),
+    scripts: Object.fromEntries(SCRIPTS.map(name => [name, `exit $${SCRIPTS_EXIT}`])),
   }),
 }
 const GIT_SETUP = [

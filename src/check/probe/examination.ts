@@ -5,7 +5,7 @@ import type { Bench } from './bench.ts'
 import type { Observation, Subject, Verdict } from './subject.ts'
 import { canAct, type Decoy, decoysFor, IN_PLUGIN_FOLDER } from './trials/decoys.ts'
 import { describeTrial, type Series, type Trial } from './trials/trial.ts'
-import { awkward, canary, LARGE_KB, large } from './trials/variations.ts'
+import { awkward, canary, complete, escaped, LARGE_KB, large } from './trials/variations.ts'
 
 /** One more than Claude Code honours in a row, so a hook that counts its own tries has time to give up. */
 const MOST_STOPS = 9
@@ -144,8 +144,14 @@ export class Examination {
       const what = `it works, but not when the path of the plugin or the project holds a space. ${spaced}`
       return this.#report('path-unquoted', what, trial)
     }
-    const quoting = awkward(trial)
-    if (quoting) await this.#try(quoting)
+    for (const harder of [awkward(trial), model.verdict === 'rewrites' && complete(trial)])
+      if (harder) await this.#try(harder)
+    const quoting = this.#problems.some(isFault) ? undefined : escaped(trial)
+    const garbled = quoting && (await this.#breakage(model, quoting, this.#benches.plain))
+    if (garbled) {
+      const what = `it works, but not when the event holds quotes and line breaks. ${garbled}`
+      return this.#report('fails-on-escapes', what, trial)
+    }
     // A rewrite prints the whole input back, and real commands are never large enough to strain that.
     const grown = this.#hasFault() || model.verdict === 'rewrites' ? undefined : large(trial)
     const outgrown = grown && (await this.#breakage(model, grown, this.#benches.plain))
@@ -164,10 +170,11 @@ export class Examination {
     if (fault) return fault.message.replace(/^At \w+, /, 'Then ')
     if (!seen || seen.verdict || !model.verdict || seen.problems.some(({ code }) => code === 'not-probed'))
       return undefined
-    // Some hooks act only once, or only on what an earlier event left behind.
-    const isSteady = (await this.#fire(model.trial))?.verdict === model.verdict
-    const isLost = isSteady && (await this.#fire(variation, bench))?.verdict === undefined
-    return isLost ? `Then it no longer ${model.verdict}.` : undefined
+    // Some hooks act only once, every other time, or on what an earlier event left behind.
+    const isLost = (await this.#fire(variation, bench))?.verdict === undefined
+    const isSteady = isLost && (await this.#fire(model.trial))?.verdict === model.verdict
+    const staysLost = isSteady && (await this.#fire(variation, bench))?.verdict === undefined
+    return staysLost ? `Then it no longer ${model.verdict}.` : undefined
   }
 
   async #tryAll(trials: readonly Trial[]): Promise<Result[]> {

@@ -22,6 +22,22 @@ export const PROBE_PROBLEMS = {
     summary: 'A script cannot get at the event on stdin, so it checks nothing.',
     fix: 'Read stdin to its end before anything else uses it or the script exits.',
   },
+  'pattern-misread': {
+    severity: 'warning',
+    summary:
+      'A regular expression is written in another dialect, or with other quoting, than the one that reads it.',
+    fix: 'Write it as that program reads it.',
+  },
+  'question-unseen': {
+    severity: 'warning',
+    summary: 'A script asks the person a question on a terminal that it does not have.',
+    fix: 'At PreToolUse, answer with "permissionDecision": "ask", and the agent asks.',
+  },
+  'fails-on-escapes': {
+    severity: 'error',
+    summary: 'A hook works on a plain event, and fails or stops refusing once its JSON holds a backslash.',
+    fix: 'Keep the event intact: use "read -r" or "$(cat)", and pass it on with printf %s "$input", not with echo.',
+  },
   'result-lost': {
     severity: 'error',
     summary: 'A hook works out its decision in a place from which the result never comes back.',

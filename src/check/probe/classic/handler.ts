@@ -10,7 +10,8 @@ import { type Observation, optionsFor, type Subject, type Verdict } from '../sub
 import type { Spelling } from '../trials/decoys.ts'
 import { classicSeries, namesFitting, toolsSeries } from '../trials/events.ts'
 import { readSource, type Source } from '../trials/source.ts'
-import { PROJECT, type Series, type Trial } from '../trials/trial.ts'
+import { inputOf, PROJECT, type Series, type Trial } from '../trials/trial.ts'
+import { failing } from '../trials/variations.ts'
 import { crashIn, isLintersReport } from './crash.ts'
 import { diagnoseFailure } from './failure.ts'
 import { bringScripts, type Places, scriptsOf } from './files.ts'
@@ -26,6 +27,7 @@ const OURS: readonly ProblemCode[] = [
   'handler-cut-off',
   'option-unset',
 ]
+const RUNS_CHECKS = /\b(?:npm|pnpm|yarn)\W+(?:-\S+\W+)?(?:run|test|lint)\b/
 const DOES_SLOW_WORK = /\b(?:npx|uvx?|bunx|curl|wget|install|docker|fetch|urllib|requests|https?)\b/
 
 export interface Surroundings extends Places {
@@ -53,9 +55,11 @@ export class HandlerSubject implements Subject {
     this.#scripts = scriptsOf(handler, surroundings)
     const inline = [handler.command, ...(handler.args ?? [])].join('\n')
     this.source = readSource(inline, this.#scripts, handler.source.root)
-    this.series = this.#row.testsRules
+    const series = this.#row.testsRules
       ? this.#toolsSeries()
       : classicSeries(this.event, handler.matcher, this.source)
+    this.series =
+      this.#row.block && RUNS_CHECKS.test(this.source.text) ? series.map(withFailingChecks) : series
   }
 
   async fire(trial: Trial, bench: Bench): Promise<Observation | undefined> {
@@ -162,6 +166,13 @@ export class HandlerSubject implements Subject {
     }
     return toolsSeries(selection, this.source)
   }
+}
+
+/** A gate on the project's checks acts at its usual event, or before a commit or a push. */
+function withFailingChecks(series: Series): Series {
+  const { harmless, alarming } = series
+  const gated = alarming.filter(trial => /^git (?:commit|push)/.test(String(inputOf(trial).command)))
+  return { ...series, alarming: [...[harmless[0], ...gated.slice(0, 2)].map(failing), ...alarming] }
 }
 
 function withArgument(handler: CommandHandler, text: string): CommandHandler {

@@ -2,7 +2,7 @@ import { samplesOf } from './samples.ts'
 
 /** Quoted text, a regular expression after something that takes one, and the operand of bash's `=~`. */
 const LITERAL =
-  /"((?:\\.|[^"\\])*)"|'([^']*)'|`([^`]*)`|(?<=(?:^|[(,=:[!&|>]|return|if)\s{0,8})\/((?:\\.|\[[^\]]*\]|[^/\\[])+)\/[a-z]*(?=\s*(?:[.,;)\]}]|$))|=~\s+(.+?)\s+\]\]/g
+  /"((?:\\.|[^"\\])*)"|'([^']*)'|`([^`]*)`|(?<=(?:^|[(,=:[!&|>~]|return|if)\s{0,8})\/((?:\\.|\[[^\]]*\]|[^/\\[])+)\/[a-z]*(?=\s*(?:[.,;)\]}]|$))|=~\s+(.+?)\s+\]\]/g
 /** The patterns of a branch of `case`, and the right side of `[[ … == … ]]`. */
 const GLOBS =
   /(?:^|\sin\s|;;)\s*((?:"[^"]*"|'[^']*'|\\.|[^\s()$=;"'\\]|\s\|\s)+)\)|[=!]= (\S*\*.*?) (?:\]\]|\|\||&&)/g

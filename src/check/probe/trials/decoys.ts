@@ -1,5 +1,5 @@
 import { quoted } from '../../../classic/finding.ts'
-import type { Fields } from '../../../events/data.ts'
+import { type Fields, isFields } from '../../../events/data.ts'
 import type { Source } from './source.ts'
 import { inputOf, PROJECT, subjectOf, type Trial, withInput } from './trial.ts'
 
@@ -35,12 +35,17 @@ const ARGUMENT_MISTAKES: Readonly<Record<string, string>> = {
   url: 'uri link',
 }
 
+const WHOLE = 'the event'
 const VARIABLE_MISTAKES: readonly (readonly [RegExp, string])[] = [
   [/^(?:CLAUDE_)?TOOL_(?:INPUT|ARGS|PARAMS)$/, 'tool_input'],
   [/^(?:CLAUDE_)?TOOL_NAME$/, 'tool_name'],
   [/^(?:CLAUDE_)?USER_PROMPT$|^CLAUDE_PROMPT$/, 'prompt'],
   [/^(?:CLAUDE|TOOL)_\w*COMMAND$/, 'command'],
   [/^(?:CLAUDE|TOOL)_\w*FILE(?:_PATHS?)?(?<!ENV_FILE)$/, 'file_path'],
+  [/^(?:command|cmd)$/i, 'command'],
+  [/^file(?:_?(?:path|name))?$/i, 'file_path'],
+  [/^prompt$/i, 'prompt'],
+  [/^(?:hook_|json_)?(?:input|payload|json|data|event|stdin)(?:_json|_data)?$/i, WHOLE],
 ]
 
 const READS_ARGUMENT = /\$\{?1\b|argv\[[12]\]/
@@ -62,7 +67,7 @@ export function decoysFor(model: Trial, source: Source, spelling: Spelling): Dec
   return [
     ...underOtherNames(model, source, spelling),
     ...(spelling.isFlat ? [] : [...inVariables(model, source, spelling), ...inTheProcess(source)]),
-    ...inOtherForms(model, source),
+    ...inOtherForms(model, source, spelling),
   ]
 }
 
@@ -97,17 +102,23 @@ function* underOtherNames(
   }
 }
 
-function* inVariables(model: Trial, { words }: Source, { argument }: Spelling): Generator<Decoy> {
-  const valueIn = (trial: Trial, name: string): unknown => trial.fields[name] ?? inputOf(trial)[name]
+function* inVariables(model: Trial, { words, text }: Source, { argument }: Spelling): Generator<Decoy> {
+  const valueIn = (trial: Trial, name: string): unknown =>
+    name === WHOLE ? trial.fields : (trial.fields[name] ?? inputOf(trial)[name])
   for (const word of words) {
     const name = VARIABLE_MISTAKES.find(([pattern]) => pattern.test(word))?.[1]
     if (!name || valueIn(model, name) === undefined) continue
+    const isRead = new RegExp(String.raw`(?:\$\{?|env\w*\W{1,2}(?:get\W+)?)${word}\b`).test(text)
+    if (!isRead || new RegExp(String.raw`\b${word}=\S`).test(text)) continue
     const apply = (trial: Trial): Trial => {
       const value = valueIn(trial, name)
-      const text = typeof value === 'string' ? value : JSON.stringify(value)
-      return { ...trial, env: { ...trial.env, [word]: text } }
+      return {
+        ...trial,
+        env: { ...trial.env, [word]: typeof value === 'string' ? value : JSON.stringify(value) },
+      }
     }
-    const fix = `Read ${quoted(name in model.fields ? name : argument(name))} from the JSON on stdin.`
+    const part = name === WHOLE ? name : quoted(name in model.fields ? name : argument(name))
+    const fix = `Nothing sets that variable. Read ${part} from the JSON on stdin.`
     yield { given: quoted(`$${word}`), fix, apply }
   }
 }
@@ -120,7 +131,7 @@ function* inTheProcess({ text, files }: Source): Generator<Decoy> {
   if (files.length > 1) yield IN_PLUGIN_FOLDER
 }
 
-function* inOtherForms(model: Trial, { words }: Source): Generator<Decoy> {
+function* inOtherForms(model: Trial, { words }: Source, { isFlat }: Spelling): Generator<Decoy> {
   const { tool_name: tool } = model.fields
   const lower = String(tool).toLowerCase()
   if (typeof tool === 'string' && lower !== tool && words.has(lower))
@@ -128,6 +139,14 @@ function* inOtherForms(model: Trial, { words }: Source): Generator<Decoy> {
       ...trial,
       fields: { ...trial.fields, tool_name: lower },
     }))
+  if (isFields(model.fields.tool_response) && 'stdout' in model.fields.tool_response) {
+    const apply = (trial: Trial): Trial => ({
+      ...trial,
+      fields: { ...trial.fields, tool_response: Object(trial.fields.tool_response).stdout },
+    })
+    if (!isFlat && words.has('tool_response'))
+      yield { given: '`tool_response` as text', fix: 'Read `tool_response.stdout`.', apply }
+  }
   if (subjectOf(model) === 'file_path') {
     const apply = (trial: Trial): Trial =>
       withInput(trial, { file_path: String(inputOf(trial).file_path).replace(`${PROJECT}/`, '') })

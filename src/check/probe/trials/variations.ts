@@ -1,5 +1,5 @@
 import { isFields } from '../../../events/data.ts'
-import { inputOf, PROJECT, subjectOf, type Trial, withInput } from './trial.ts'
+import { inputOf, PROJECT, SCRIPTS_EXIT, subjectOf, type Trial, withInput } from './trial.ts'
 
 /** More than a socket's buffer, and than Linux allows one argument or variable. */
 export const LARGE_KB = 300
@@ -17,8 +17,27 @@ export function awkward(trial: Trial): Trial | undefined {
 
 /** The same event, grown in the field where real ones grow. */
 export function large(trial: Trial): Trial | undefined {
+  return padded(trial, end => `and so on${end}`.repeat((LARGE_KB * 1024) / 10))
+}
+
+/** The same event, with text that JSON must escape in a field that decides little. */
+export function escaped(trial: Trial): Trial | undefined {
+  return padded(trial, () => `${AWKWARD}\n`)
+}
+
+/** The same call, with the arguments that a model gives only now and then. */
+export function complete(trial: Trial): Trial | undefined {
+  return trial.fields.tool_name === 'Bash' ? withInput(trial, { timeout: 300_000 }) : undefined
+}
+
+/** The same event in a project whose checks fail. Whether the hook should then succeed, only its author knows. */
+export function failing(trial: Trial): Trial {
+  return { ...trial, isGuess: true, env: { [SCRIPTS_EXIT]: '1' } }
+}
+
+/** `filler` is told what separates the parts of the field that it fills. */
+function padded(trial: Trial, filler: (end: string) => string): Trial | undefined {
   const input = inputOf(trial)
-  const filler = (end: string): string => `and so on${end}`.repeat((LARGE_KB * 1024) / 10)
   const { tool_response: response } = trial.fields
   if (isFields(response) && 'stdout' in response) {
     const tool_response = { ...response, stdout: `${response.stdout}\n${filler('\n')}` }

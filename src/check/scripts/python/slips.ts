@@ -4,6 +4,21 @@ import { type Exit, uncaught } from '../script.ts'
 import { ancestorsOf, type PythonTree, type SyntaxNode } from './tree.ts'
 
 export function* slipsIn(tree: PythonTree): Findings {
+  yield* misusedMain(tree)
+  if (!tree.calls.some(({ name }) => name.startsWith('re.'))) return
+  for (const node of tree.nodes) {
+    if (
+      node.name !== 'String' ||
+      !/^["'](?!["']).*(?<!\\)\\b[\w(]|^["'](?!["']).*[\w)]\\b/.test(tree.textOf(node))
+    )
+      continue
+    const message =
+      'In a plain string, \\b is a backspace and no word boundary, so this pattern never matches.'
+    yield found('pattern-misread', tree.at(node), message, 'Make it a raw string: r"…".')
+  }
+}
+
+function* misusedMain(tree: PythonTree): Findings {
   const main = tree.nodes.find(node => isFunction(node) && /^def main\b/.test(tree.textOf(node)))
   if (main?.parent?.name !== 'Script') return
   const code = tree.textOf(main)

@@ -1,7 +1,9 @@
 // Slips in a shell script that lose its input or its decision.
 import type { Command, SyntaxNode } from 'unbash'
 import { type Findings, found } from '../../finding.ts'
+import { readsOwnStdin } from './flow.ts'
 import { commandFilling, comparisonsIn, jqCall, pathsReadBy, variableIn } from './input.ts'
+import { misreadPatterns } from './patterns.ts'
 import type { ShellTree } from './tree.ts'
 
 const TEXT_FIELD = /^(?:command|file_path|url|prompt|tool_name|cwd|source|transcript_path|hook_event_name)$/
@@ -10,6 +12,13 @@ export function* slipsIn(tree: ShellTree): Findings {
   yield* quotesKept(tree)
   yield* lostInPipeline(tree)
   yield* stdinReplaced(tree)
+  yield* misreadPatterns(tree)
+  for (const read of tree.commands('read')) {
+    if (!tree.wordsOf(read).some(word => /^-[a-z]*p$/.test(word)) || !readsOwnStdin(tree, read)) continue
+    if (/\/dev\/tty|-t [01]\b/.test(tree.source.text)) continue
+    const message = 'A handler has no terminal, so nobody sees this question and `read` gets no answer.'
+    yield found('question-unseen', tree.at(read), message)
+  }
 }
 
 function* quotesKept(tree: ShellTree): Findings {
@@ -59,8 +68,10 @@ function* lostInPipeline(tree: ShellTree): Findings {
         within(loop, each) &&
         // A name that is set again later may just be used twice.
         !assignments.some(({ name, pos }) => name === each.name && pos >= loop.end) &&
-        !tree.all('For').some(({ name, pos }) => name.value === each.name && pos >= loop.end) &&
-        assignments.some(({ name, pos }) => name === each.name && pos < loop.pos) &&
+        !tree.all('For').some(({ name }) => name.value === each.name) &&
+        assignments.some(
+          ({ name, pos, text }) => name === each.name && pos < loop.pos && !text.includes('$'),
+        ) &&
         reads.some(read => read.pos >= loop.end && variableIn(read) === each.name),
     )
     if (!lost) continue
