@@ -31,6 +31,14 @@ test('does not repeat a cause that reading found', async () => {
   expect((await probe(plugin)).problems).toHaveLength(1)
 })
 
+test.each([
+  ['ROOT', [{ code: 'state-in-plugin', message: expect.stringContaining('`seen.log`') }]],
+  ['DATA', []],
+])('a log under CLAUDE_PLUGIN_%s gets a note if an update would lose it', async (folder, expected) => {
+  const hooks = { SessionStart: commands(`date >>"$CLAUDE_PLUGIN_${folder}/seen.log"`) }
+  expect((await probe(makePlugin('guard', { hooks }))).problems).toMatchObject(expected)
+})
+
 test("hooks see no key and none of the user's folders, and nothing is left", async () => {
   const [TMPDIR, HOME, notes] = [makeFolder(), makeFolder(), makeFolder()]
   const command = `env >"${notes}/env"; touch "$HOME/a" "$TMPDIR/b" "$CLAUDE_PLUGIN_ROOT/c"`

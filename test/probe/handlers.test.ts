@@ -119,6 +119,7 @@ test.each([
   ['needs a key', ': "${SLACK_TOKEN:?must be set}"', { event: 'Notification' }],
   ['tries a formatter that is not installed', 'no-such-formatter . || true', { event: 'PostToolUse' }],
   ['passes on what a linter says', 'echo "import (" >bad.py; python3 -m py_compile bad.py || exit 2', { event: 'PostToolUse', matcher: 'WebFetch' }],
+  ['prints figures for its own use', `echo '{"metrics":{"skip_reason":3}}'`, STOP],
   ['rings a bell', 'printf "\\a" >/dev/tty; exit 0', STOP],
 ])('a hook that %s is left alone', async (_what, script, handler) => {
   expect(await faultsIn(scriptPlugin('sh', script, handler))).toEqual([])

@@ -31,6 +31,9 @@ const TRAPS = [
   ['a question on no terminal', 'question-unseen', bash, 'read -r «-p "Sure? " ¦»line'],
   ['a relative path in a matcher', 'matcher-never-matches', mod, "on('tool.call', { tool: 'Read', file_path: «'.env'¦/\\.env$/» }, () => ({ deny: 'No.' }))"],
   ['a catch that refuses in the wrong words', 'hook-broke-contract', mod, "on('tool.call', ($, e, next) => next(e)).catch(() => ({ «block¦deny»: 'No.' }))"],
+  ['a sleep past the grace of a catch', 'hook-timed-out', mod, "on('tool.call', ($, e, next) => next(e)).catch(async ($, e, next) => (await $.clock.sleep(«3000¦10»), next(e)))"],
+  ["a sleep past the session's end", 'hook-timed-out', mod, "on('«session.end¦turn.complete»', async ($, e, next) => (await $.clock.sleep(3000), next(e)))"],
+  ['a guard of commands that can fail', 'guard-fails-open', mod, "on('command.run', async ($, e, next) => ((await $.store.get('off')) ? { text: 'No.' } : next(e)))«¦.catch(() => ({ text: 'No.' }))»"],
   ['a throw to refuse', 'exit-does-not-block', node, `${NODE}if (!command) throw new Error('«That is not allowed.¦The event has no command.»')`],
   ['a raise to refuse', 'exit-does-not-block', python, `${PYTHON}if not json.load(sys.stdin):\n    raise ValueError("«That is not allowed.¦The event is empty.»")`],
 ]

@@ -5,7 +5,7 @@ import type { Position } from '../../events/problem.ts'
 import { positionOf } from '../../mods/compile/graph.ts'
 import { functionNamedBy, type OwnFunction } from '../../mods/compile/scan/functions.ts'
 import type { NounCall } from '../../mods/compile/scan/scanner.ts'
-import { contains, literalText, parentOf } from '../../mods/compile/scan/syntax.ts'
+import { contains, isWrittenOut, literalText, parentOf, valueAt } from '../../mods/compile/scan/syntax.ts'
 import { ancestorsOf, dottedName, memberName, memberOn, nodesIn, ownNodes } from '../estree.ts'
 import { type Findings, found } from '../finding.ts'
 import { SOME_TEXT, UNKNOWN } from '../literal.ts'
@@ -22,7 +22,7 @@ interface Risk {
 }
 
 export function* checkGuard(hook: Hook, hooks: readonly Hook[], calls: readonly NounCall[]): Findings {
-  const denials = denialsOf(hook)
+  const denials = [...denialsOf(hook), ...commandRefusals(hook, calls)]
   const last = denials.at(-1)
   if (!last || !hook.row?.refusal) return
   yield* lateDenials(hook, denials)
@@ -76,6 +76,12 @@ function spellsRefusal(hook: Hook, node: Node): boolean {
     inner === UNKNOWN && key !== 'decision' ? SOME_TEXT : inner,
   ])
   return hook.row?.refusal?.read(Object.fromEntries(texts)) !== undefined
+}
+
+/** Text in place of a command is a refusal, unless the mod has commands of its own to answer. */
+function commandRefusals(hook: Hook, calls: readonly NounCall[]): Node[] {
+  if (hook.pattern !== 'command.run' || calls.some(({ name }) => name === 'command.register')) return []
+  return hook.results.filter(node => valueAt(node, 'text') && isWrittenOut(node))
 }
 
 function isCaught({ registration }: Hook): boolean {

@@ -85,7 +85,8 @@ export function* checkWaits(hook: Hook, calls: readonly NounCall[]): Findings {
       )
     }
   }
-  const budget = hook.row?.budgetMs ?? BUDGETS.hookMs
+  const usual = hook.pattern === 'session.end' ? BUDGETS.sessionEndMs : (hook.row?.budgetMs ?? BUDGETS.hookMs)
+  const budget = hook.own === hook.registration.handler ? BUDGETS.catchMs : usual
   for (const { call } of calls.filter(
     ({ name, call }) => name === 'clock.sleep' && closest(call, isFunction) === hook.node,
   )) {

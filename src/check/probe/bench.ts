@@ -1,5 +1,14 @@
 import { spawnSync } from 'node:child_process'
-import { constants, cpSync, existsSync, mkdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  constants,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
 import type { Environment } from '../../config/types.ts'
 import { isFields } from '../../events/data.ts'
@@ -20,6 +29,7 @@ const PROJECT_FILES = {
     scripts: Object.fromEntries(SCRIPTS.map(name => [name, `exit $${SCRIPTS_EXIT}`])),
   }),
 }
+const REBUILT = /^(?:node_modules|__pycache__|\.?venv|dist)$|lock/
 const GIT_SETUP = [
   ['config', '--global', 'user.name', 'Probe'],
   ['config', '--global', 'user.email', 'probe@example.invalid'],
@@ -33,6 +43,8 @@ export class Bench extends Scratch {
   readonly #plugins: string
   /** Each copy's path, by that of its original. */
   readonly #copies = new Map<string, string>()
+  /** The files in each plugin's copy, when it was last looked at. */
+  readonly #contents = new Map<string, ReadonlySet<string>>()
   readonly #transcript: Transcript
   readonly sessionId = crypto.randomUUID()
 
@@ -64,7 +76,17 @@ export class Bench extends Scratch {
     const copy = this.copy(root, join(holder, basename(root).replace(/\s/g, '-')))
     const packages = packagesAbove(root)
     if (packages) symlinkSync(packages, join(holder, 'node_modules'), 'junction')
+    this.#contents.set(copy, new Set(filesIn(copy)))
     return copy
+  }
+
+  /** The files that have appeared in the copies of plugins since the last call. */
+  takeAdditions(): string[] {
+    return [...this.#contents].flatMap(([copy, before]) => {
+      const files = filesIn(copy)
+      this.#contents.set(copy, new Set(files))
+      return files.filter(file => !before.has(file))
+    })
   }
 
   copy(from: string, to: string): string {
@@ -107,6 +129,16 @@ export class Bench extends Scratch {
     super.remove()
     this.#transcript.remove()
   }
+}
+
+/** Paths from `root`, without what an interpreter or an installer puts there and can put there again. */
+function filesIn(root: string, folder = ''): string[] {
+  const path = join(root, folder)
+  return (existsSync(path) ? readdirSync(path, { withFileTypes: true }) : [])
+    .filter(({ name }) => !REBUILT.test(name))
+    .flatMap(entry =>
+      entry.isDirectory() ? filesIn(root, join(folder, entry.name)) : join(folder, entry.name),
+    )
 }
 
 function create(file: string, text: string): void {

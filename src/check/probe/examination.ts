@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { quoted } from '../../classic/finding.ts'
 import { type Problem, type ProblemCode, problem } from '../../events/problem.ts'
 import type { Bench } from './bench.ts'
 import type { Observation, Subject, Verdict } from './subject.ts'
@@ -52,6 +53,8 @@ export class Examination {
     if (this.#models.has('refuses')) await this.#stopAgain()
     for (const model of this.#models.values()) if (!this.#hasFault()) await this.#vary(model)
 
+    const [kept] = this.#benches.plain.takeAdditions()
+    if (kept) this.#report('state-in-plugin', `it created ${quoted(kept)} in the plugin's own folder`)
     if (this.#fired === 0) this.#report('not-probed', 'no event that fits its matcher could be made up')
     else if (this.#isCutShort) this.#report('not-probed', `time ran out after ${this.#fired} events`)
     return this.#problems
@@ -167,7 +170,11 @@ export class Examination {
   async #breakage(model: Result, variation: Trial, bench: Bench): Promise<string | undefined> {
     const seen = await this.#fire(variation, bench)
     const fault = seen?.problems.find(each => isFault(each) && each.code !== 'output-cut')
-    if (fault) return fault.message.replace(/^At \w+, /, 'Then ')
+    if (fault) {
+      // What earlier events left behind may be to blame, and then the model fails too.
+      const isOwn = this.#isStuck || !(await this.#fire(model.trial))?.problems.some(isFault)
+      return isOwn ? fault.message.replace(/^At \w+, /, 'Then ') : undefined
+    }
     if (!seen || seen.verdict || !model.verdict || seen.problems.some(({ code }) => code === 'not-probed'))
       return undefined
     // Some hooks act only once, every other time, or on what an earlier event left behind.

@@ -79,6 +79,11 @@ export const PROBE_PROBLEMS = {
       "A hook lets a shell run text from the event, so the model's input runs before anyone has allowed it.",
     fix: 'Pass the text as an argument, never through "eval" or inside a command line.',
   },
+  'state-in-plugin': {
+    severity: 'note',
+    summary: "A hook keeps a file in the plugin's folder, which an update replaces.",
+    fix: 'Keep it under $CLAUDE_PLUGIN_DATA, or in a mod with `$.store`.',
+  },
   'tool-runs-twice': {
     severity: 'warning',
     summary: 'A `tool.call` hook called `next` again after a success, so the tool ran twice.',

@@ -8,7 +8,7 @@ import { lacksSurroundings } from './crash.ts'
 import { type Evidence, isRefusal, regrade, say, startsAsRefusal } from './evidence.ts'
 
 const CAN_REFUSE = /\bexit(?:Code)?\s*[=( ]\s*2|\breturn 2|deny|block/
-const ANSWER_FIELD = /"\w*(?:context|message|decision|output|reason|allow\w*)"\s*:/i
+const ANSWER_FIELD = /(?:context|message|decision|output|reason|allow\w*)$/i
 const ADDRESSES_THE_MODEL = /\b(?:please|remember|reminder|you|make sure|don't forget|claude[:,])/i
 
 /** Finds the exits with 0 behind which a command failed, or an answer went unheard. */
@@ -58,7 +58,8 @@ function unreadJson(evidence: Evidence, json: Fields, row: ClassicRow): Problem 
   if (outcome.context.length + outcome.systemMessages.length > 0 || 'hook_event_name' in json)
     return undefined
   const hasUnknown = problems.some(({ code }) => code === 'output-unknown-field')
-  const isMisnamed = hasUnknown && (isRefusal(stdout) || ANSWER_FIELD.test(stdout))
+  const isMisnamed =
+    hasUnknown && (isRefusal(stdout) || Object.keys(json).some(key => ANSWER_FIELD.test(key)))
   const isUndecided = !!json.reason && json.decision === undefined
   if (!isMisnamed && !isUndecided) return undefined
   const reads = ['decision', 'systemMessage', ...row.outputs.map(name => `hookSpecificOutput.${name}`)]
