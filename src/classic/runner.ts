@@ -42,11 +42,14 @@ export class ClassicRunner {
     const matching = this.#roster.match(event, stdin, options.part)
     if (matching.isQuiet && !options.notes) return NO_OUTCOME
 
-    const { projectDir: project, env } = this.#options
-    const cwd = typeof stdin.cwd === 'string' ? stdin.cwd : project
+    const { projectDir, env } = this.#options
+    const cwd = typeof stdin.cwd === 'string' ? stdin.cwd : projectDir
     const firing = { event, row: CLASSIC_EVENTS[event], stdin, cwd }
-    const rules = new RuleTester(firing, { cwd, project, home: env.HOME ?? homedir() })
-    const accounts = await this.#crew.run(await choose(matching, firing, rules), firing, options)
+    const rules = new RuleTester(firing, env.HOME ?? homedir())
+    const choices = await choose(matching, firing, (rule, source) =>
+      rules.test(rule, this.#resources.projectOf(source)),
+    )
+    const accounts = await this.#crew.run(choices, firing, options)
     const outcome = fold(accounts)
     for (const account of accounts) this.#conclude(withLosses(account, outcome, accounts), options)
     return outcome

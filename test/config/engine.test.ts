@@ -70,9 +70,9 @@ test.each([
 describe('a trusted project', () => {
   const SCRIPTED = guard('sh "$CLAUDE_PROJECT_DIR/guard.sh"')
 
-  function startIn(cwd) {
+  function startIn(cwd, settings = SCRIPTED) {
     const root = makeFolder({
-      [PROJECT]: SCRIPTED,
+      [PROJECT]: settings,
       'project/guard.sh': REFUSE_RM,
       'project/app/README.md': '',
       'clone/.claude/settings.json': SCRIPTED,
@@ -88,6 +88,13 @@ describe('a trusted project', () => {
     const { session, problems } = await startIn(cwd)
     expect(await bash(session, 'rm -rf build')).toMatchObject(REFUSED)
     expect(problems).toEqual([])
+  })
+
+  test("starts a rule's path at its own folder", async () => {
+    const settings = guard({ type: 'command', if: 'Write(/app/**)', command: 'exit 2' })
+    const { session, cwd } = await startIn('project/app', settings)
+    const call = { tool: 'Write', input: { file_path: join(cwd, 'README.md') } }
+    expect(await session.callTool(call, () => 'ran')).toHaveProperty('deny')
   })
 
   test("runs no script of another project, whose session is told that that one's settings were not read", async () => {

@@ -21,7 +21,7 @@ export async function checkRule(
     stdin: { tool_name: name },
     cwd: '',
   }
-  const match = await new RuleTester(firing, { cwd: '', project: '', home: '' }).test(rule)
+  const match = await new RuleTester(firing, '').test(rule)
   if (match.kind === 'miss' && match.finding) {
     const { code, why, fix } = match.finding
     return found(code, handler, `${why.replace(/^./, first => first.toUpperCase())}.`, fix)

@@ -38,12 +38,12 @@ export class Resources {
     // A user's mod can change the session's variables, and must not reach the organization's guards that way.
     const inherited = isProtected(source) ? this.#startingEnv : this.options.env
     const { sessionId, dataDir } = this.options
-    const session = { sessionId, dataDir, projectDir: this.#projectOf(source) }
+    const session = { sessionId, dataDir, projectDir: this.projectOf(source) }
     return environmentFor(source, [inherited, this.settings(source).env], session)
   }
 
-  /** A project's own handlers find their scripts in the project that was trusted, wherever the session started. */
-  #projectOf({ kind, scope }: HandlerSource): string {
+  /** A project's own handlers find their scripts and paths in the project that was trusted, wherever the session started. */
+  projectOf({ kind, scope }: HandlerSource): string {
     const isProjects = ['project', 'local'].includes(scope ?? kind)
     const folder = isProjects && this.#configuration.folders.find(each => each.kind === 'project')
     return folder ? dirname(folder.path) : this.options.projectDir

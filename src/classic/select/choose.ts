@@ -1,11 +1,10 @@
-import type { Handler } from '../../config/types.ts'
+import type { Handler, HandlerSource } from '../../config/types.ts'
 import type { Account } from '../account.ts'
 import { type Finding, quoted } from '../finding.ts'
 import type { Firing } from '../scene.ts'
 import { HIT, type Match } from './match.ts'
 import { isMatchAll } from './matcher.ts'
 import type { Matching } from './roster.ts'
-import type { RuleTester } from './rule.ts'
 
 /** A handler that is to run. */
 export interface Chosen {
@@ -19,7 +18,7 @@ export interface Chosen {
 export async function choose(
   matching: Matching,
   firing: Firing,
-  rules: RuleTester,
+  testRule: (rule: string, source: HandlerSource) => Promise<Match>,
 ): Promise<(Chosen | Account)[]> {
   const choices: (Chosen | Account)[] = []
   for (const { handler, whyOff, agentId, match: byMatcher } of matching.all) {
@@ -32,7 +31,8 @@ export async function choose(
         findings: [],
       })
     } else {
-      const byRule = byMatcher.kind !== 'miss' && handler.if ? await rules.test(handler.if) : HIT
+      const byRule =
+        byMatcher.kind !== 'miss' && handler.if ? await testRule(handler.if, handler.source) : HIT
       choices.push(decide(handler, [atMatcher(byMatcher, handler), byRule], firing))
     }
   }

@@ -4,7 +4,7 @@ import { pathWithin, withSlashes } from '../../system/paths.ts'
 import { fitsWildcard, withinLimit } from '../patterns.ts'
 
 /** What the paths in a rule start from. */
-export interface Folders {
+interface Folders {
   readonly cwd: string
   readonly project: string
   readonly home: string

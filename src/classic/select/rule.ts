@@ -4,7 +4,6 @@ import { fitsWildcard } from '../patterns.ts'
 import type { Firing } from '../scene.ts'
 import type { Analysis } from './bash-rule.ts'
 import { HIT, type Match, miss, toolNames, tooSlow, trap } from './match.ts'
-import type { Folders } from './path-rule.ts'
 
 /** For each tool whose rules take a pattern, the argument that it is tested against, and how. */
 const ARGUMENTS = new Map<string, readonly [field: string, kind: 'shell' | 'path' | 'text']>([
@@ -25,15 +24,16 @@ const RULE = /^([\w.-]+)(?:\((.*)\))?$/s
 /** Tests the `if` rules of one firing. The parsers load only when a rule needs them. */
 export class RuleTester {
   readonly #firing: Firing
-  readonly #folders: Folders
+  readonly #home: string
   #analysis: Analysis | undefined
 
-  constructor(firing: Firing, folders: Folders) {
+  constructor(firing: Firing, home: string) {
     this.#firing = firing
-    this.#folders = folders
+    this.#home = home
   }
 
-  async test(rule: string): Promise<Match> {
+  /** A path that starts with `/` starts at `project`. */
+  async test(rule: string, project = ''): Promise<Match> {
     const { event, row, stdin } = this.#firing
     const label = `rule ${quoted(rule)}`
     if (!row.testsRules) {
@@ -51,7 +51,7 @@ export class RuleTester {
     }
     const tool = String(stdin.tool_name)
     if (toolNames(tool).includes(name))
-      return !pattern || pattern === '*' ? HIT : this.#testPattern(label, tool, pattern)
+      return !pattern || pattern === '*' ? HIT : this.#testPattern(label, tool, pattern, project)
     const why = `${label} is not for ${quoted(tool)}`
     const wasMeant = name.toLowerCase() === tool.toLowerCase() || tool.startsWith(`${name}__`)
     return wasMeant
@@ -59,7 +59,7 @@ export class RuleTester {
       : miss(why)
   }
 
-  async #testPattern(label: string, tool: string, pattern: string): Promise<Match> {
+  async #testPattern(label: string, tool: string, pattern: string, project: string): Promise<Match> {
     const argument = ARGUMENTS.get(tool)
     if (!argument) {
       const why = `rules for ${quoted(tool)} take no pattern, so ${label} selects nothing`
@@ -74,7 +74,7 @@ export class RuleTester {
     const value = isFields(input) ? input[field] : undefined
     if (typeof value !== 'string') return untested(`the call has no \`${field}\` for ${label}`)
     try {
-      const fits = await this.#fits(kind, pattern, value)
+      const fits = await this.#fits(kind, pattern, value, project)
       if (fits === undefined) return tooSlow(label)
       return fits ? HIT : miss(`${label} does not match this ${field.replace('_', ' ')}`)
     } catch (error) {
@@ -82,9 +82,17 @@ export class RuleTester {
     }
   }
 
-  async #fits(kind: 'shell' | 'path' | 'text', pattern: string, value: string): Promise<boolean | undefined> {
+  async #fits(
+    kind: 'shell' | 'path' | 'text',
+    pattern: string,
+    value: string,
+    project: string,
+  ): Promise<boolean | undefined> {
     if (kind === 'text') return fitsWildcard(pattern, value)
-    if (kind === 'path') return (await import('./path-rule.ts')).fitsPath(pattern, value, this.#folders)
+    if (kind === 'path') {
+      const { fitsPath } = await import('./path-rule.ts')
+      return fitsPath(pattern, value, { cwd: this.#firing.cwd, project, home: this.#home })
+    }
     const { analyse, fitsCommand } = await import('./bash-rule.ts')
     this.#analysis ??= analyse(value)
     return fitsCommand(pattern, this.#analysis)
