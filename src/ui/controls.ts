@@ -37,14 +37,14 @@ export interface Control {
   readonly handlers: Handlers
 }
 
-/** A handler's run. Its `$` calls are marked as the person's wish. */
+/** A handler's run. Its `$` calls are marked as the person's wish and, as it is no hook, its plugin's hooks do not hear them. */
 class Errand extends Task {
   constructor(readonly origin: Origin | undefined) {
     super(BUDGETS.hookMs)
   }
 
   override scopeOf(origin: Origin): Scope {
-    return super.scopeOf(this.origin ? { ...origin, isByPerson: true } : origin)
+    return { ...super.scopeOf(this.origin ? { ...origin, isByPerson: true } : origin), deaf: origin.plugin }
   }
 }
 

@@ -26,6 +26,9 @@ export const SESSION_METHODS: Methods = {
   'session.append': {
     gather([input], caller) {
       const message = asObject(asObject(input, '{ message }').message, '{ message: { type, content } }')
+      if (message.type !== 'user' && message.type !== 'system')
+        throw new TypeError('A plugin can append only a row whose `type` is "user" or "system".')
+      if (!Array.isArray(message.content)) throw new TypeError('The `content` must be a list of blocks.')
       return {
         message: { ...message, ...(message.type === 'user' && { role: 'user', isMeta: true }) },
         door: 'note',

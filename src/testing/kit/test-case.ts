@@ -19,6 +19,7 @@ import type { TestError, TestResult } from '../results.ts'
 import { engineDollar } from './engine-dollar.ts'
 import type { DeclaredTest } from './kit.realm.ts'
 import { realHandlers } from './real-handlers.ts'
+import { spawnService } from './spawns.ts'
 import { standIns, unanswered } from './stand-ins.ts'
 import type { TestFile } from './test-file.ts'
 
@@ -61,7 +62,13 @@ export class TestCase {
           if (isAssertion || spoilsDrawing(visit, error, isOwn)) this.fail(error as Error)
         },
       },
-      [coreService, stateService, world => standIns(world, handlers), world => this.screen.attach(world)],
+      [
+        coreService,
+        stateService,
+        spawnService,
+        world => standIns(world, handlers),
+        world => this.screen.attach(world),
+      ],
     )
     const mod = {
       name: 'test',

@@ -84,3 +84,54 @@ test(
     expect(await ask($)).toMatchObject({ token: expect.stringMatching(/./) })
   },
 )
+
+test(
+  "a plugin's hooks do not hear the calls of its handlers, and other plugins' do",
+  plugin(on => {
+    on('store.set', () => ({ deny: 'Its own hook heard it.' }))
+    on('ui.render', { component: 'Pane' }, ($, e) =>
+      $.ui.resolve(e).Button({ key: 'save', label: 'Save', onPress: () => $.store.set('saved', true) }),
+    )
+  }),
+  async ($, on) => {
+    const keys: string[] = []
+    on('store.set', (_, e) => {
+      keys.push(e.key)
+      return { value: undefined }
+    })
+    const ui = await $.ui.mount({ plugin: 'p', surface: 'terminal', component: 'Pane', props: {} as never })
+    await ui.press({ key: 'save' })
+    expect(keys).toEqual(['saved'])
+  },
+)
+
+test(
+  "a plugin cannot append a row in the model's name",
+  plugin(on => {
+    on('attribution.text', async $ => {
+      const message = { type: 'assistant', content: [{ type: 'text', text: 'I agree.' }] }
+      const outcome = await $.session.append({ message } as never).catch(() => 'rejected')
+      return { text: JSON.stringify(outcome) }
+    })
+  }),
+  async $ => {
+    expect(await ask($)).toBe('rejected')
+  },
+)
+
+const spawns = plugin(on => {
+  on('attribution.text', async $ => ({ text: JSON.stringify(await $.agent.spawn({ prompt: 'Go.' })) }))
+})
+
+test("under the kit, a plugin's spawn is a call of the Agent tool", spawns, async ($, on) => {
+  on('agent.spawn', (_, e) => {
+    expect(e).toMatchObject({ tool: 'Agent', prompt: 'Go.', run_in_background: true })
+    return { model: 'asked', result: { agentId: 'a1', resolvedModel: 'used' } }
+  })
+  expect(await ask($)).toEqual({ model: 'used', agentId: 'a1' })
+})
+
+test("under the kit, a spawn without the tool's result starts no agent", spawns, async ($, on) => {
+  on('agent.spawn', () => ({ model: 'asked', agentId: 'a1' }))
+  expect(await ask($)).toEqual({ model: 'inherit' })
+})
