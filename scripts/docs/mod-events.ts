@@ -18,7 +18,7 @@ const INTRODUCTION = `Every event that a mod can hook, by namespace. [Writing mo
 who raises or answers each event, and the types in \`hookchain/mod\` give each field's type. A classic event is heard as \`classic.<Name>\`.
 
 - A name that starts with \`$.\` is a call: a mod raises it by calling that method, and hooks answer \`{ value }\` or \`{ deny }\`.
-- A field in **bold** is pinned: \`next\` rejects when a hook changes it. One in ***bold italics*** is also put back when a hook leaves it out.
+- A field in **bold** is pinned: \`next\` rejects when a hook changes it. One in *italics* is put back when a hook leaves it out.
 - A result lists every key that it may hold. Not all are required.`
 
 export function modEventsPage(): string {
@@ -38,8 +38,8 @@ export function modEventsPage(): string {
 }
 
 function marked(field: string, { pinned, restored }: ModRow): string {
-  if (restored?.includes(field)) return `***${code(field)}***`
-  return pinned?.includes(field) ? `**${code(field)}**` : code(field)
+  const mark = `${pinned?.includes(field) ? '**' : ''}${restored?.includes(field) ? '*' : ''}`
+  return `${mark}${code(field)}${mark}`
 }
 
 function notesOn(name: string, row: ModRow): string[] {

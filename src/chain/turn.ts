@@ -89,14 +89,14 @@ export class Turn extends Task {
     if (this.#row.isSealed && !isDeepStrictEqual(input, original)) {
       throw new ContractError('next() was given a changed event, and all of this one is pinned.')
     }
-    for (const key of this.#row.pinned ?? []) {
-      if (isDeepStrictEqual(input[key], original[key])) continue
-      if (input[key] !== undefined || !this.#row.restored?.includes(key)) {
-        throw new ContractError(`next() was given an event whose \`${key}\`, which is pinned, was changed.`)
-      }
-      input = { ...input, [key]: original[key] }
+    for (const key of this.#row.restored ?? []) {
+      if (input[key] === undefined && original[key] !== undefined) input = { ...input, [key]: original[key] }
     }
-    const flaw = rewriteError(this.#row.input, input, original)
+    const changed = this.#row.pinned?.find(key => !isDeepStrictEqual(input[key], original[key]))
+    if (changed)
+      throw new ContractError(`next() was given an event whose \`${changed}\`, which is pinned, was changed.`)
+    // A call is checked at its bottom, and fails there. Skipping the hook would send what it meant to change.
+    const flaw = this.#row.kind !== 'call' && rewriteError(this.#row.input, input, original)
     if (flaw) throw new ContractError(`next() was given a wrong shape: ${flaw}`)
     return input
   }

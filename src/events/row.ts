@@ -21,7 +21,7 @@ export interface EventRow {
   readonly chunk?: GenericSchema
   /** Fields of `e` that a hook may neither change nor drop. */
   readonly pinned?: readonly string[]
-  /** Those of `pinned` that are put back, not refused, when a hook leaves them out. */
+  /** Fields, pinned or not, that are put back when a hook leaves them out. */
   readonly restored?: readonly string[]
   /** No field of `e` may change, known or not. */
   readonly isSealed?: true

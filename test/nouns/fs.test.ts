@@ -188,3 +188,10 @@ test.each(['secret.md', 'AGENTS.md'])(
     expect(await $.fs.ancestors({ names: ['open.md'] })).toMatchObject([{ content: 'Hello.' }])
   },
 )
+
+test('a write that a hook spoils is rejected, and the text that it meant to mask is not written', async () => {
+  const guard = on => on('fs.write', (_$, e, next) => next({ ...e, text: e.text.match(/public/) }))
+  const { $ } = await startMod({ guard })
+  await expect($.fs.write('out.txt', 'secret')).rejects.toThrow('The field `text` must be a string')
+  expect(await $.fs.exists('out.txt')).toBe(false)
+})

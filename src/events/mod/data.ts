@@ -6,6 +6,8 @@ import { call } from './rows.ts'
 const servedBy = 'hookchain'
 const path = string
 const ifVersion = maybeCount
+/** A write that lost its condition on the way would overwrite another. */
+const kept = ['ifVersion'] as const
 const address = { plugin: string, key: string, id: maybeString }
 
 /** Calls that read or write data: files, the store, state, settings and the environment. */
@@ -19,8 +21,9 @@ export const DATA_CALLS = {
     summary: 'Writes a file.',
     servedBy,
     open: { path, text: string, base64: maybeString, ifVersion },
+    kept,
   }),
-  'fs.remove': call({ summary: 'Removes a file.', servedBy, open: { path, ifVersion } }),
+  'fs.remove': call({ summary: 'Removes a file.', servedBy, open: { path, ifVersion }, kept }),
   'fs.rename': call({ summary: 'Moves a file.', servedBy, open: { from: path, to: path } }),
   'fs.copy': call({ summary: 'Copies a file.', servedBy, open: { from: path, to: path } }),
   'fs.list': call({ summary: 'Lists a folder.', servedBy, open: { path } }),
@@ -40,11 +43,13 @@ export const DATA_CALLS = {
     summary: 'Writes a key of the store.',
     servedBy,
     open: { key: string, value: typed<unknown>(), ifVersion },
+    kept,
   }),
   'store.delete': call({
     summary: 'Removes a key of the store.',
     servedBy,
     open: { key: string, ifVersion },
+    kept,
   }),
   'store.keys': call({ summary: 'Lists the keys of the store.', servedBy }),
   'state.get': call({ summary: "Reads a value of the session's shared state.", servedBy, pinned: address }),
@@ -52,13 +57,15 @@ export const DATA_CALLS = {
     summary: 'Writes a value of the shared state, and redraws what read it.',
     servedBy,
     pinned: address,
-    open: { value: typed<unknown>(), previous: maybe<unknown>(), ifVersion, lasts: maybe<'transcript'>() },
+    restored: { previous: maybe<unknown>(), ifVersion },
+    open: { value: typed<unknown>(), lasts: maybe<'transcript'>() },
   }),
   'settings.read': call({
     summary: 'Reads the settings, merged or from one source.',
     servedBy,
     restored: { source: maybe<'user' | 'project' | 'local' | 'flag' | 'policy'>() },
     open: { layers: typed<readonly { source: string; settings: Fields }[]>() },
+    kept: ['layers'],
   }),
   'env.get': call({ summary: 'Reads an environment variable.', servedBy, pinned: { name: string } }),
   'env.set': call({

@@ -48,10 +48,11 @@ export const PROMPT_EVENTS = {
     restored: { origin },
     open: {
       text: string,
-      mode: v.optional(v.picklist(['replace', 'append', 'insert'])),
+      mode: v.picklist(['replace', 'append', 'insert']),
       cursor: maybeNumber,
       decorations,
     },
+    kept: ['mode'],
     result: v.object({ isFilled: boolean, refusal: maybe<string>() }),
   }),
   'prompt.suggest': engineEvent({
@@ -138,7 +139,8 @@ export const PROMPT_EVENTS = {
     servedBy: 'hookchain',
     pinned: { skill: string },
     restored: { source: string, pluginName: maybeString, path: maybeString, frontmatterProblem: maybeString },
-    open: { text: string, frontmatter: v.optional(fields) },
+    open: { text: string, frontmatter: fields },
+    kept: ['frontmatter'],
     result: text,
   }),
   'attribution.text': engineEvent({

@@ -15,6 +15,8 @@ interface Input<Open, Pinned, Restored> {
   readonly pinned?: Pinned
   /** Pinned too, but put back when a hook leaves them out. */
   readonly restored?: Restored
+  /** Those of `open` that are put back when a hook leaves them out. */
+  readonly kept?: readonly (keyof NoInfer<Open> & string)[]
 }
 
 /** A row that remembers its types, from which the public ones are read. */
@@ -61,8 +63,9 @@ function makeRow<Kind extends EventRow['kind'], E, Result, Chunk>(
   refusal: Refusal | undefined,
 ): TypedRow<Kind, E, Result, Chunk> {
   const { summary, servedBy, budgetMs, isOwned, isSealed, chunk, open = {} } = spec
-  const restored = Object.keys(spec.restored ?? {})
-  const pinned = Object.keys(spec.pinned ?? {}).concat(restored)
+  const pinnedAndKept = Object.keys(spec.restored ?? {})
+  const pinned = Object.keys(spec.pinned ?? {}).concat(pinnedAndKept)
+  const restored = pinnedAndKept.concat(spec.kept ?? [])
   const fields = pinned.concat(Object.keys(open))
   // The chain compares a pinned field with the original, so its shape needs no check.
   const checked: v.GenericSchema = v.object(open)

@@ -104,8 +104,8 @@ export const TOOL_EVENTS = {
   'tool.register': call({
     summary: 'Adds a tool, which the plugin answers at `tool.call`.',
     servedBy: 'hookchain',
+    pinned: { name: string },
     open: {
-      name: string,
       description: string,
       inputSchema: fields,
       title: maybeString,
@@ -126,6 +126,7 @@ export const TOOL_EVENTS = {
   'mcp.connect': call({
     summary: "Connects one of the plugin's MCP servers.",
     servedBy: 'hookchain',
-    pinned: { server: string, provider },
+    pinned: { server: string },
+    restored: { provider },
   }),
 }

@@ -110,9 +110,8 @@ export const UI_CALLS = {
   'ui.blit': call({
     summary: 'Repaints a `Raster` or an `Image` in place.',
     servedBy: 'hookchain',
+    pinned: { requestId: string, key: string },
     open: {
-      requestId: string,
-      key: string,
       cells: maybeString,
       source: maybe<Fields>(),
       columns: maybeNumber,

@@ -29,6 +29,9 @@ interface StateCalls {
   }
 }
 
+/** `update` goes on while other writes beat it. This ends it when a hook turns every write away. */
+const MOST_IDLE_TRIES = 64
+
 /** What the module `claude-code` exports at run time. */
 export function stateHelpers(): object {
   const computed = new WeakMap<Derived, { readonly stamp: string; readonly value: unknown }>()
@@ -77,12 +80,15 @@ export function stateHelpers(): object {
       options?: object,
     ) {
       const { ref, shape } = 'ref' in target ? target : { ref: target, shape: undefined }
-      for (;;) {
+      const tried = new Set<number>()
+      for (let tries = 0; tries - tried.size < MOST_IDLE_TRIES; tries++) {
         const held = await readHeld($, target)
+        tried.add(held.version)
         const value = change(held.value)
         const stored = shape === undefined ? value : { shape, value }
         if ((await $.state.set(ref, stored, { ...options, ifVersion: held.version })).isSet) return value
       }
+      throw new Error(`The write of ${ref.plugin}'s ${ref.key} never landed.`)
     },
   })
 }

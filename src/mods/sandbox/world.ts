@@ -14,6 +14,7 @@ import { METHODS } from '../../events/methods.ts'
 import { ENGINE, TIERS } from '../../events/origin.ts'
 import type { Report } from '../../events/problem.ts'
 import type { EventRow } from '../../events/row.ts'
+import { shapeError } from '../../events/shape.ts'
 import { callRow, EVENTS, HOST_EVENT, rowOf } from '../../events/table.ts'
 import type { ModSessionOptions, Notes, SettledCall } from '../session.ts'
 import { runProvided } from './added-nouns.ts'
@@ -222,7 +223,9 @@ export class World {
   }
 
   readonly #bottom: Bottom = (input, descent) => {
-    const { event } = descent.dispatch
+    const { event, row } = descent.dispatch
+    const flaw = row.kind === 'call' && descent.above && shapeError(row.input, input)
+    if (flaw) throw new TypeError(`A hook on ${event} passed on a wrong shape: ${flaw}`)
     const provider = this.nouns[splitName(event)[0]]?.provider
     const run = this.#methodOf(event)?.run
     if (provider && run) return runProvided(provider, run, input, descent)

@@ -1,6 +1,6 @@
 import type { Register } from 'claude-code'
 import type { Engine } from 'claude-code/testing'
-import { expect, test } from 'claude-code/testing'
+import { expect, mock, test } from 'claude-code/testing'
 
 const plugin = (register: Register) => ({ plugins: [{ name: 'p', register }] })
 const ask = async ($: Engine) => JSON.parse((await $.attribution.text({ kind: 'pr', text: '' })).text)
@@ -135,3 +135,32 @@ test("under the kit, a spawn without the tool's result starts no agent", spawns,
   on('agent.spawn', () => ({ model: 'asked', agentId: 'a1' }))
   expect(await ask($)).toEqual({ model: 'inherit' })
 })
+
+test(
+  'a conditional write stays conditional when a hook leaves the version out',
+  plugin(on => {
+    on('store.set', ($, { key, value }, next) => next({ key, value: `${value}!` }))
+    on('attribution.text', async $ => ({ text: JSON.stringify(await $.store.set('taken', 'new', { ifVersion: 0 })) }))
+  }),
+  async ($, on) => {
+    mock.store(on, { taken: 'old' })
+    expect(await ask($)).toMatchObject({ isSet: false })
+  },
+)
+
+test(
+  'a call that a hook spoils does not go on as it came',
+  plugin(on => {
+    on('fs.write', ($, e, next) => next({ ...e, text: e.text.match(/public/) as never }))
+    on('attribution.text', async $ => ({ text: JSON.stringify(await $.fs.write('/a', 'secret').catch(() => 0)) }))
+  }),
+  async ($, on) => {
+    const written: unknown[] = []
+    on('fs.write', (_, e) => {
+      written.push(e.text)
+      return { deny: 'Not here.' }
+    })
+    await ask($)
+    expect(written).toEqual([null])
+  },
+)

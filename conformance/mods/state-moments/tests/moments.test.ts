@@ -40,3 +40,12 @@ test('work that outlives its hook sees the present', async ($, on) => {
   await interrupted($, on, '', 'commit')
   expect(lines).toEqual(['old,new,new'])
 })
+
+test('update gives up on a write that never lands', async ($, on) => {
+  const clock = mock.clock(on)
+  on('state.set', () => ({ value: { isSet: false, version: 0 } }))
+  on('attribution.text', () => ({ text: 'the hook failed' }))
+  const scene = $.attribution.text({ kind: 'pr', text: 'updates' })
+  await clock.advance(10)
+  expect((await scene).text).toBe('the hook failed')
+})
