@@ -3,6 +3,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { describe, expect, test, vi } from 'vitest'
+import { hookchain } from '../../support/cli.ts'
 import { commands, makeFolder, makePlugin, prints } from '../../support/project.ts'
 import { exampleOn, makeProject } from '../examples.ts'
 import { setUp } from './agents.ts'
@@ -56,8 +57,9 @@ export function describeBridge(agent) {
     test('a prompt that a hook redacts never reaches the model', async () => {
       const register = on =>
         on('prompt.submit', (_$, e, next) => next({ ...e, text: e.text.replace('hunter2', '***') }))
-      const { requests, converse } = await setUp(agent, [makePlugin('mask', { register })], [])
+      const { home, requests, converse } = await setUp(agent, [makePlugin('mask', { register })], [])
       await converse('My password is hunter2.')
+      expect((await hookchain(['log'], { env: { HOME: home } })).stdout).toContain('My password is ***.')
       expect(requests).toEqual([])
     })
 
