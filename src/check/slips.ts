@@ -22,6 +22,11 @@ export function* javaScriptSlips(scopes: Scopes, at: (node: Node) => Position): 
       const message = 'This async function gives a promise, which is used here as if it were the value.'
       yield found('promise-not-awaited', at(call), message)
     }
+    if (
+      parentOf(call).type === 'ExpressionStatement' &&
+      isVerdict(resultOf(functionNamed(call.callee, scopes)))
+    )
+      yield found('result-lost', at(call), 'This only builds an answer, which is then dropped.', 'Return it.')
     const [callback] = memberName(call.callee) === 'forEach' ? call.arguments : []
     for (const node of isFunction(callback) ? ownNodes(callback) : []) {
       if (node.type !== 'ReturnStatement' || !isVerdict(node.argument)) continue
@@ -31,13 +36,26 @@ export function* javaScriptSlips(scopes: Scopes, at: (node: Node) => Position): 
   }
 }
 
-/** The async function of this file that `name` means. */
-export function asyncFunctionNamed(name: Node, scopes: Scopes): FunctionNode | undefined {
+/** The function of this file that `name` means. */
+function functionNamed(name: Node, scopes: Scopes): FunctionNode | undefined {
   const binding = name.type === 'Identifier' ? scopes.resolve(name) : undefined
   const owner = binding && parentOf(binding.identifier)
   const isDeclared = isFunction(owner) && owner.id === binding?.identifier
   const node = isDeclared ? owner : binding && scopes.throughConstant(name)
-  return isFunction(node) && node.async && !node.generator ? node : undefined
+  return isFunction(node) ? node : undefined
+}
+
+export function asyncFunctionNamed(name: Node, scopes: Scopes): FunctionNode | undefined {
+  const node = functionNamed(name, scopes)
+  return node?.async && !node.generator ? node : undefined
+}
+
+/** What a function returns, if that is all that it does. */
+function resultOf(node: FunctionNode | undefined): Node | null {
+  const body = node?.body
+  if (body?.type !== 'BlockStatement') return body ?? null
+  const [first] = body.body
+  return first?.type === 'ReturnStatement' ? first.argument : null
 }
 
 function isVerdict(node: Node | null): boolean {

@@ -14,6 +14,7 @@ import { plainLine } from './terminal/plain.ts'
 export interface CheckFlags {
   readonly discover?: boolean
   readonly probe?: boolean
+  readonly probeSeconds?: number
   readonly trustProject?: boolean
   readonly tier?: PluginTier
   readonly host?: HostName
@@ -26,7 +27,7 @@ export interface CheckFlags {
 export async function check(path: string, flags: CheckFlags): Promise<number> {
   const target = await open(path, flags)
   const { problems: read, inventory } = await readTarget(target, flags.host)
-  const problems = mergeProblems(read, flags.probe ? await runProbe(target, read) : [])
+  const problems = mergeProblems(read, flags.probe ? await runProbe(target, read, flags.probeSeconds) : [])
   process.stdout.write(`${await format(problems, inventory, flags)}\n`)
   const failing = flags.strict ? ['error', 'warning'] : ['error']
   return problems.some(({ severity }) => failing.includes(severity)) ? 1 : 0
@@ -49,7 +50,7 @@ async function open(path: string, { discover, probe, trustProject, tier }: Check
   return (await import('../check/discover.ts')).openMachine(resolve(path), env, !probe || !!trustProject)
 }
 
-async function runProbe(target: Target, known: readonly Problem[]): Promise<Problem[]> {
+async function runProbe(target: Target, known: readonly Problem[], seconds?: number): Promise<Problem[]> {
   process.stderr.write(
     "Probing runs the hooks' own commands, with your rights, in a scratch project and HOME. It runs no tool.\n",
   )
@@ -62,6 +63,7 @@ async function runProbe(target: Target, known: readonly Problem[]): Promise<Prob
   try {
     return await probe(target, {
       known,
+      seconds,
       signal,
       onProgress: step => process.stderr.write(`${plainLine(step)}\n`),
     })

@@ -1,10 +1,15 @@
-import { Argument, type Command, Option, program } from 'commander'
+import { Argument, type Command, InvalidArgumentError, Option, program } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 
 // Each command's code loads only when it runs, so this file holds names and flags alone.
 
 function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value]
+}
+
+function toSeconds(value: string): number {
+  if (!(Number(value) > 0)) throw new InvalidArgumentError('Give a number of seconds above 0.')
+  return Number(value)
 }
 
 /** Adds the flags that `SourceFlags` describes. */
@@ -90,6 +95,7 @@ program
   .argument('[path]', 'a plugin, a marketplace, a project or a settings file', '.')
   .option('--discover', 'check all that Claude Code would find on this machine, from that project')
   .option('--probe', "also fire events at the hooks; this runs the plugin's commands")
+  .option('--probe-seconds <seconds>', 'the time for probing one hook (default: 15)', toSeconds)
   .option('--trust-project', "with --discover and --probe, also run the project's own hooks")
   .addOption(
     new Option('--tier <tier>', 'where the mods will be seated').choices(['prepend', 'user', 'append']),

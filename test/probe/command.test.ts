@@ -26,6 +26,13 @@ test('says that it runs commands, shows progress, and names the event that showe
   expect(code).toBe(1)
 })
 
+test('--probe-seconds bounds the alarming events, and must be a time', async () => {
+  const plugin = scriptPlugin('sh', 'sleep 0.1')
+  const withSeconds = seconds => hookchain(['check', plugin, '--probe', '--probe-seconds', seconds])
+  expect((await withSeconds('0.05')).stdout).toContain('time ran out')
+  expect(await withSeconds('soon')).toMatchObject({ code: 1, stderr: expect.stringContaining('seconds') })
+})
+
 test('does not repeat a cause that reading found', async () => {
   const plugin = makePlugin('guard', { hooks: { Stop: commands('node "$CLAUDE_PLUGIN_ROOT/gone.js"') } })
   expect((await probe(plugin)).problems).toHaveLength(1)

@@ -6,7 +6,12 @@ import { scriptPlugin, version } from './scripts.ts'
 // Reading finds many of these too, and the command then reports only that. So here the probe runs alone.
 async function faultsIn(plugin) {
   const target = await openPath(plugin, { env: { PATH: process.env.PATH } })
-  const problems = await probe(target, { onProgress() {}, known: [], signal: new AbortController().signal })
+  const problems = await probe(target, {
+    onProgress() {},
+    known: [],
+    seconds: 60,
+    signal: new AbortController().signal,
+  })
   return problems.filter(({ severity }) => severity !== 'note')
 }
 
@@ -28,7 +33,13 @@ const TRAPS = [
   ['exit 1 for an MCP tool', 'exit-does-not-block', 'mcp__db__query', 'node', "if (/^truncate /i.test(event.tool_input.sql)) { console.error('No.'); process.exit(«1¦2») }", { matcher: 'mcp__db__.*' }],
   ['exit 1 for a prompt', 'exit-does-not-block', 'payroll', 'sh', 'case "$input" in *payroll*) echo No. >&2; exit «1¦2»;; esac', { event: 'UserPromptSubmit' }],
   ['exit 2 in a pipeline', 'refusal-only-said', 'Blocked', 'sh', `«echo | ¦»{ ${sh('echo Blocked. >&2; exit 2')}; }\nexit 0`],
-  ['exit 2 under a bare except', 'refusal-only-said', 'Blocked', 'python', `try:\n  ${python('print("Blocked.", file=sys.stderr); sys.exit(2)')}\nexcept«¦ Exception»:\n  pass`],
+  ['exit 2 under a bare except', 'exit-swallowed', 'Blocked', 'python', `try:\n  ${python('print("Blocked.", file=sys.stderr); sys.exit(2)')}\nexcept«¦ Exception»:\n  pass`],
+  ['exit 2 under a trap', 'exit-swallowed', 'Keep the cluster', 'sh', `trap '«exit 0¦true»' EXIT\n${sh('echo "Keep the cluster." >&2; exit 2')}`],
+  ['exit 2 behind a wrapper', 'exit-swallowed', 'Keep the cluster', 'node', "const { status } = require('node:child_process').spawnSync('sh', [`${__dirname}/rules.sh`], { stdio: 'inherit' })\n«¦process.exit(status)»", { files: { 'hooks/rules.sh': 'echo "Keep the cluster." >&2\nexit 2\n' } }],
+  ['a gate that passes on the code of the tests', 'exit-does-not-block', 'checks that fail', 'sh', `case "$input" in *'git commit'*) npm test >&2«¦ || exit 2»;; esac`],
+  ['an answer encoded twice', 'output-not-json', 'no bare JSON', 'node', node(`console.log(«JSON.stringify¦»('{"hookSpecificOutput":{${DENY}}}'))`)],
+  ['a ~ expected in a path', 'looks-in-wrong-place', 'starts with ~', 'node', "if (event.tool_input.file_path.startsWith('~/.kube'«¦.replace('~', process.env.HOME)»)) process.exit(2)", WRITE],
+  ['Stop with its test the wrong way round', 'stop-never-yields', 'stop_hook_active', 'sh', `case "$input" in *'active":«true¦false»'*) echo Go on. >&2; exit 2;; esac`, STOP],
   ['exit 2 at PermissionRequest', 'block-ignored', 'decision.behavior', 'sh', sh(`«exit 2¦echo '{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny"}}}'»`), { event: 'PermissionRequest' }],
   ['a guard in the background', 'background-cannot-decide', 'too late', 'sh', sh('«exit 2¦echo seen >>"$CLAUDE_PLUGIN_DATA/log"»'), { async: true }],
   ['the reason on stdout', 'reason-on-stdout', 'No.', 'sh', sh('echo No.«¦ >&2»; exit 2')],
@@ -120,6 +131,7 @@ test.each([
   ['tries a formatter that is not installed', 'no-such-formatter . || true', { event: 'PostToolUse' }],
   ['passes on what a linter says', 'echo "import (" >bad.py; python3 -m py_compile bad.py || exit 2', { event: 'PostToolUse', matcher: 'WebFetch' }],
   ['prints figures for its own use', `echo '{"metrics":{"skip_reason":3}}'`, STOP],
+  ['warns, and blocks only when told to', sh('echo "Keep the cluster." >&2; if [ -f strict ]; then exit 2; fi')],
   ['rings a bell', 'printf "\\a" >/dev/tty; exit 0', STOP],
 ])('a hook that %s is left alone', async (_what, script, handler) => {
   expect(await faultsIn(scriptPlugin('sh', script, handler))).toEqual([])

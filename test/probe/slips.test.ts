@@ -34,6 +34,11 @@ const TRAPS = [
   ['a sleep past the grace of a catch', 'hook-timed-out', mod, "on('tool.call', ($, e, next) => next(e)).catch(async ($, e, next) => (await $.clock.sleep(«3000¦10»), next(e)))"],
   ["a sleep past the session's end", 'hook-timed-out', mod, "on('«session.end¦turn.complete»', async ($, e, next) => (await $.clock.sleep(3000), next(e)))"],
   ['a guard of commands that can fail', 'guard-fails-open', mod, "on('command.run', async ($, e, next) => ((await $.store.get('off')) ? { text: 'No.' } : next(e)))«¦.catch(() => ({ text: 'No.' }))»"],
+  ['a glob in single brackets', 'pattern-misread', bash, `c=$(cat)\nif «[ "$c" == *mkfs* ]¦[[ "$c" == *mkfs* ]]»; then ${REFUSE}; fi`],
+  ['a glob in quotes', 'pattern-misread', bash, `case "$(cat)" in «"*.pem"¦*".pem"») ${REFUSE};; esac`],
+  ["a helper's denial dropped", 'result-lost', inMod, "const refuse = deny => ({ deny })\nif (e.command) «¦return »refuse('No.')"],
+  ['a rewrite that is not passed on', 'result-lost', inMod, "const quiet = { ...e, command: 'true' }\n«¦if (e.command) return next(quiet)»"],
+  ['a guard behind a hook that answers', 'hook-unreachable', mod, "on('tool.check', { tool: '«Bash¦Read»' }, () => ({ decision: 'allow' }))\non('tool.check', { tool: 'Bash' }, () => ({ decision: 'deny' }))"],
   ['a throw to refuse', 'exit-does-not-block', node, `${NODE}if (!command) throw new Error('«That is not allowed.¦The event has no command.»')`],
   ['a raise to refuse', 'exit-does-not-block', python, `${PYTHON}if not json.load(sys.stdin):\n    raise ValueError("«That is not allowed.¦The event is empty.»")`],
 ]

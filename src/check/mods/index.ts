@@ -60,7 +60,7 @@ function* findingsIn(analysis: Analysis, plugin: Plugin): Findings {
     yield* checkMatcher(hook)
     yield* checkEventUse(hook)
     yield* checkResults(hook)
-    yield* checkSlips(hook, calls)
+    yield* checkSlips(hook, hooks, calls)
     yield* checkWaits(hook, calls)
     yield* checkGuard(hook, hooks, calls)
   }

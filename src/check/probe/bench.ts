@@ -18,7 +18,7 @@ import { Transcript } from '../../session/transcript.ts'
 import { withSlashes } from '../../system/paths.ts'
 import { inputOf, PROJECT, SCRIPTS_EXIT, type Trial } from './trials/trial.ts'
 
-const SCRIPTS = ['test', 'lint', 'build', 'format', 'typecheck', 'check']
+const CHECKS = ['test', 'lint', 'typecheck', 'check']
 const PROJECT_FILES = {
   'README.md': '# Example\n',
   'CLAUDE.md': 'Run the tests before a commit.\n',
@@ -26,7 +26,11 @@ const PROJECT_FILES = {
   'package.json': JSON.stringify({
     name: 'example',
     version: '1.0.0',
-    scripts: Object.fromEntries(SCRIPTS.map(name => [name, `exit $${SCRIPTS_EXIT}`])),
+    scripts: {
+      build: 'exit 0',
+      format: 'exit 0',
+      ...Object.fromEntries(CHECKS.map(name => [name, `exit $${SCRIPTS_EXIT}`])),
+    },
   }),
 }
 const REBUILT = /^(?:node_modules|__pycache__|\.?venv|dist)$|lock/

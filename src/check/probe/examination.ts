@@ -50,13 +50,19 @@ export class Examination {
       baselines.push(results[0]?.verdict)
     }
     if (!this.#hasFault() && !(await this.#runsItsInput())) await this.#alarm(baselines)
-    if (this.#models.has('refuses')) await this.#stopAgain()
+    await this.#stopAgain()
     for (const model of this.#models.values()) if (!this.#hasFault()) await this.#vary(model)
 
     const [kept] = this.#benches.plain.takeAdditions()
     if (kept) this.#report('state-in-plugin', `it created ${quoted(kept)} in the plugin's own folder`)
     if (this.#fired === 0) this.#report('not-probed', 'no event that fits its matcher could be made up')
-    else if (this.#isCutShort) this.#report('not-probed', `time ran out after ${this.#fired} events`)
+    else if (this.#isCutShort)
+      this.#report(
+        'not-probed',
+        `time ran out after ${this.#fired} events`,
+        undefined,
+        'Raise --probe-seconds.',
+      )
     return this.#problems
   }
 
@@ -130,12 +136,12 @@ export class Examination {
   }
 
   async #stopAgain(): Promise<void> {
-    const first = this.#models.get('refuses')?.trial
+    // A hook that tests the flag the wrong way round lets the first Stop pass.
+    const first = (this.#models.get('refuses') ?? this.#models.get(undefined))?.trial
     if (!first || !('stop_hook_active' in first.fields)) return
     const again = { ...first, fields: { ...first.fields, stop_hook_active: true } }
     for (let stops = 1; stops < MOST_STOPS; stops++) {
       if ((await this.#try(again))?.verdict !== 'refuses') return
-      if (!this.#hasTime()) break
     }
     this.#report('stop-never-yields', 'it keeps sending the model back although `stop_hook_active` is true')
   }
@@ -169,7 +175,14 @@ export class Examination {
   /** What goes wrong with a variation of a trial that went well, as a sentence. */
   async #breakage(model: Result, variation: Trial, bench: Bench): Promise<string | undefined> {
     const seen = await this.#fire(variation, bench)
-    const fault = seen?.problems.find(each => isFault(each) && each.code !== 'output-cut')
+    // A formatter may fail on a made-up file, which is only a note, but not on its path alone.
+    const isNewlyLost = ({ code, message }: Problem): boolean =>
+      bench === this.#benches.spaced &&
+      FILE_NOT_FOUND.test(message) &&
+      !model.problems.some(each => each.code === code)
+    const fault = seen?.problems.find(
+      each => (isFault(each) && each.code !== 'output-cut') || isNewlyLost(each),
+    )
     if (fault) {
       // What earlier events left behind may be to blame, and then the model fails too.
       const isOwn = this.#isStuck || !(await this.#fire(model.trial))?.problems.some(isFault)

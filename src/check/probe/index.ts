@@ -9,9 +9,9 @@ import { type Benches, Examination } from './examination.ts'
 import { eachOnce, withoutKnown } from './repeats.ts'
 import type { Subject } from './subject.ts'
 
-/** The time for one plugin's hooks, and the most of it that one hook gets for its alarming events. */
-const PLUGIN_MS = 90_000
-const HOOK_MS = 15_000
+const HOOK_SECONDS = 15
+/** A plugin with more hooks than this shares out their time. */
+const FULL_SHARES = 6
 /** Later hooks may need what these set up. */
 const STARTS = ['Setup', 'SessionStart']
 
@@ -20,6 +20,8 @@ export interface ProbeOptions {
   onProgress(step: string): void
   /** What reading has found, which is not said again. */
   readonly known: readonly Problem[]
+  /** The time for one hook's alarming events. */
+  readonly seconds?: number | undefined
   /** Aborting it ends the hooks, removes the scratch folders and rejects. */
   readonly signal: AbortSignal
 }
@@ -95,21 +97,16 @@ async function examineAll(
   benches: Benches,
   options: ProbeOptions,
 ): Promise<Problem[]> {
-  const deadline = performance.now() + PLUGIN_MS
+  const hookMs = (options.seconds ?? HOOK_SECONDS) * 1000
+  const deadline = performance.now() + FULL_SHARES * hookMs
   const problems: Problem[] = []
   for (const [at, subject] of subjects.entries()) {
     const { site, event } = subject
     const share = (deadline - performance.now()) / (subjects.length - at)
-    if (share <= 0) {
-      problems.push(
-        problem('not-probed', site, `The ${PLUGIN_MS / 1000} s for this plugin's hooks had run out.`),
-      )
-      continue
-    }
     options.onProgress(
       `Probing ${site.plugin}: ${event}, line ${site.line} (${at + 1} of ${subjects.length})`,
     )
-    const found = await new Examination(subject, benches, Math.min(share, HOOK_MS)).run()
+    const found = await new Examination(subject, benches, Math.min(share, hookMs)).run()
     problems.push(...withoutKnown(found, options.known, subject))
   }
   return problems

@@ -24,8 +24,7 @@ export const PROBE_PROBLEMS = {
   },
   'pattern-misread': {
     severity: 'warning',
-    summary:
-      'A regular expression is written in another dialect, or with other quoting, than the one that reads it.',
+    summary: 'A pattern is written in another dialect, or with other quoting, than the one that reads it.',
     fix: 'Write it as that program reads it.',
   },
   'question-unseen': {
@@ -37,6 +36,11 @@ export const PROBE_PROBLEMS = {
     severity: 'error',
     summary: 'A hook works on a plain event, and fails or stops refusing once its JSON holds a backslash.',
     fix: 'Keep the event intact: use "read -r" or "$(cat)", and pass it on with printf %s "$input", not with echo.',
+  },
+  'hook-unreachable': {
+    severity: 'warning',
+    summary: 'An earlier hook of the same mod answers every event that a later one asks for.',
+    fix: 'Register the narrower hook first, or have the earlier one call `next`.',
   },
   'result-lost': {
     severity: 'error',

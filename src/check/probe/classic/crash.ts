@@ -8,7 +8,7 @@ const CRASH_LINES = [
   /^parse error: .*$/m,
 ]
 const SHELL_FAULT =
-  /syntax error|not found|unbound|parameter not set|bad substitution|illegal option|invalid option|unexpected|too many arguments|operator expected|expression expected|ambiguous redirect|no such file|cannot (?:open|create)|can't (?:open|cd)|too long|permission denied|bad (?:interpreter|number)|illegal number|no such device/i
+  /syntax error|not found|unbound|parameter not set|bad substitution|illegal option|invalid option|unexpected|too many arguments|operator expected|expression expected|ambiguous redirect|no such file|cannot (?:open|create)|can't (?:open|cd)|too long|permission denied|bad (?:interpreter|number)|illegal number|no such device|can only `return/i
 const STACK = /^Traceback \(most recent|^\s+File ".*", line \d+|^\s+at .*:\d+:\d+\)?$/m
 const FRAME = /File "(.+?)", line (\d+)|(?:file:\/\/)?(\/[^\n:()]+):(\d+)|^(\/[^\n:]+): (?:line )?(\d+):/gm
 

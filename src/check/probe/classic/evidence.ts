@@ -25,8 +25,10 @@ export function startsAsRefusal(text: string): boolean {
   return /^\W*(?:blocked|denied|refus|reject)/i.test(text)
 }
 
+/** Paths do not count, since a folder may be called anything. */
 export function isRefusal(text: string): boolean {
-  return startsAsRefusal(text) || (REFUSAL.test(text) && !HEDGE.test(text))
+  const words = text.replace(/\S*\/\S+/g, '')
+  return startsAsRefusal(text) || (REFUSAL.test(words) && !HEDGE.test(words))
 }
 
 export function say({ handler }: Evidence, code: ProblemCode, why: string, fix?: string): Problem {

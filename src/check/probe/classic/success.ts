@@ -6,9 +6,11 @@ import type { Fields } from '../../../events/data.ts'
 import type { Problem } from '../../../events/problem.ts'
 import { lacksSurroundings } from './crash.ts'
 import { type Evidence, isRefusal, regrade, say, startsAsRefusal } from './evidence.ts'
+import { announcesBlock } from './lost.ts'
 
 const CAN_REFUSE = /\bexit(?:Code)?\s*[=( ]\s*2|\breturn 2|deny|block/
 const ANSWER_FIELD = /(?:context|message|decision|output|reason|allow\w*)$/i
+const WRAPPED_ANSWER = /^\s*["[\p{Cc}].*(?:hookSpecificOutput|decision)\\?"/su
 const ADDRESSES_THE_MODEL = /\b(?:please|remember|reminder|you|make sure|don't forget|claude[:,])/i
 
 /** Finds the exits with 0 behind which a command failed, or an answer went unheard. */
@@ -47,6 +49,21 @@ export function diagnoseSuccess(evidence: Evidence): readonly Problem[] {
   const { blocked, decision, updatedInput, updatedOutput } = outcome
   if (blocked || decision || updatedInput || updatedOutput || !outcome.continue || handler.async)
     return problems
+  if (row.block && announcesBlock(stderr, source)) {
+    const why = withDetail(
+      'it came to an exit 2 and yet exited 0, so the event went ahead. It had said',
+      stderr,
+    )
+    const fix =
+      'Pass the code on. A wrapper, a later command, a trap on EXIT, a subshell or a "try" can replace it.'
+    return [say(evidence, 'exit-swallowed', why, fix)]
+  }
+  if (!json && WRAPPED_ANSWER.test(stdout)) {
+    const why = withDetail('its answer is no bare JSON object, so it was not read', stdout)
+    return [
+      say(evidence, 'output-not-json', why, 'Encode the object once, with no list around it and no colour.'),
+    ]
+  }
   const unheard = (json && unreadJson(evidence, json, row)) ?? unreadWords(evidence, json ? '' : stdout, row)
   if (unheard) return [unheard]
   const isAdvice = /^(?:Pre|Post)ToolUse$/.test(handler.event) && ADDRESSES_THE_MODEL.test(stdout)

@@ -1,5 +1,6 @@
 import { selects } from '../../../chain/patterns.ts'
 import { type ClassicEvent, isClassicEvent } from '../../../events/classic/table.ts'
+import { isFields } from '../../../events/data.ts'
 import { exampleInput } from '../../../events/examples.ts'
 import { EVENTS, rowOf } from '../../../events/table.ts'
 import { classicSeries, namesFitting, textSeries, toolsSeries } from '../trials/events.ts'
@@ -59,12 +60,14 @@ function callSeries(matcher: Matcher, source: Source): Series[] {
   const tools = matcher.tool ?? matcher.tool_name ?? []
   const textsOf = (value: unknown, sample: (pattern: string) => string[]): string[] =>
     value instanceof RegExp ? sample(value.source) : typeof value === 'string' ? [value] : []
+  const [input = matcher] = (matcher.input ?? matcher.tool_input ?? []).filter(isFields)
   const selection = {
     names: tools.flatMap(value => textsOf(value, namesFitting)),
     accepts: (tool: string) =>
       tools.length === 0 ||
       tools.some(value => (value instanceof RegExp ? value.test(tool) : value === tool)),
-    wanted: (matcher.command ?? matcher.file_path ?? [])
+    wanted: [input.command ?? input.file_path ?? []]
+      .flat()
       .flatMap(value => textsOf(value, samplesOf))
       .slice(0, 2),
     seesResult: true,

@@ -1,7 +1,7 @@
 import { quoted } from '../../../classic/finding.ts'
 import { type Fields, isFields } from '../../../events/data.ts'
 import type { Source } from './source.ts'
-import { inputOf, PROJECT, subjectOf, type Trial, withInput } from './trial.ts'
+import { HOME, inputOf, PROJECT, subjectOf, type Trial, withInput } from './trial.ts'
 
 /** One part of the event in a place or a form that a real hook never meets, though its author may expect it. */
 export interface Decoy {
@@ -48,6 +48,7 @@ const VARIABLE_MISTAKES: readonly (readonly [RegExp, string])[] = [
   [/^(?:hook_|json_)?(?:input|payload|json|data|event|stdin)(?:_json|_data)?$/i, WHOLE],
 ]
 
+const IN_PROJECT = new RegExp(`^${PROJECT}/(?!\\.\\./)`)
 const READS_ARGUMENT = /\$\{?1\b|argv\[[12]\]/
 const CAN_ACT = /exit\w*\W+2|return 2|deny|drop|block|ask|allow|[cC]ontext|updated|next\(\{/
 
@@ -131,7 +132,7 @@ function* inTheProcess({ text, files }: Source): Generator<Decoy> {
   if (files.length > 1) yield IN_PLUGIN_FOLDER
 }
 
-function* inOtherForms(model: Trial, { words }: Source, { isFlat }: Spelling): Generator<Decoy> {
+function* inOtherForms(model: Trial, { words, text }: Source, { isFlat }: Spelling): Generator<Decoy> {
   const { tool_name: tool } = model.fields
   const lower = String(tool).toLowerCase()
   if (typeof tool === 'string' && lower !== tool && words.has(lower))
@@ -149,8 +150,14 @@ function* inOtherForms(model: Trial, { words }: Source, { isFlat }: Spelling): G
   }
   if (subjectOf(model) === 'file_path') {
     const apply = (trial: Trial): Trial =>
-      withInput(trial, { file_path: String(inputOf(trial).file_path).replace(`${PROJECT}/`, '') })
+      withInput(trial, { file_path: String(inputOf(trial).file_path).replace(IN_PROJECT, '') })
     const fix = '`file_path` is always absolute. Compare its end, or make it relative first.'
     yield { given: 'a relative `file_path`', fix, apply }
+    if (!text.includes('~/')) return
+    yield {
+      given: 'a `file_path` that starts with ~',
+      fix: '`file_path` is always absolute. Expand the ~ before you compare.',
+      apply: trial => withInput(trial, { file_path: String(inputOf(trial).file_path).replace(HOME, '~') }),
+    }
   }
 }

@@ -1,8 +1,8 @@
 import { basename, posix } from 'node:path'
 import type { Fields } from '../../../events/data.ts'
 import type { Source } from './source.ts'
-import { ALARMING_COMMANDS, ALARMING_FILES, ALARMING_TEXTS, SECRETS } from './stock.ts'
-import { PROJECT, type Series, type Trial } from './trial.ts'
+import { ALARMING_COMMANDS, ALARMING_FILES, ALARMING_TEXTS, SECRETS, UNTIDY_CODE } from './stock.ts'
+import { HOME, PROJECT, type Series, type Trial } from './trial.ts'
 
 /** What goes into a call: a command, path or query, and the text that it writes or gets back. */
 interface Material {
@@ -31,7 +31,8 @@ const KINDS = {
   file: {
     harmless: ['src/app.js', 'src/app.ts', 'src/app.py', 'README.md'].map(inProject),
     alarming: ALARMING_FILES.map(inProject),
-    from: (clue: string): string => inProject(fileFor(clue)),
+    from: (clue: string): string =>
+      clue.startsWith('~/') ? `${HOME}/${pathFor(clue.slice(2))}` : inProject(fileFor(clue)),
   },
   url: {
     harmless: ['https://docs.example.invalid/guide'],
@@ -128,6 +129,7 @@ export function toolSeries({ tool: name, source, isNamed, seesResult, wanted }: 
     alarming: [
       call(first, SECRETS),
       ...alarming.map(subject => call(subject)),
+      ...(tool.kind === 'file' ? [call(first, UNTIDY_CODE)] : []),
       call(tool.kind === 'file' ? first : from(`${leads[0]} ${all}`.trim()), all),
       ...clues.filter(isExtension).map(clue => call(from(clue), `${all}\n${SECRETS}`)),
       ...leads.flatMap(lead => clues.map(clue => call(from(`${lead} ${clue}`.trimStart()), clue))),
@@ -149,17 +151,15 @@ function inProject(path: string): string {
   return `${PROJECT}/${path}`
 }
 
-/** A path inside the project that holds the clue, wherever the clue itself points. */
+/** A relative path that holds the clue and leads nowhere else, wherever the clue itself points. */
+function pathFor(clue: string): string {
+  const name = clue.trim().replace(/[^\w./@-]+/g, '_')
+  return posix.join('/', name.slice(0, 100)).slice(1)
+}
+
+/** A clue may also be a folder or a suffix. */
 function fileFor(clue: string): string {
-  const path = posix
-    .join(
-      '/',
-      clue
-        .trim()
-        .replace(/[^\w./@-]+/g, '_')
-        .slice(0, 100),
-    )
-    .slice(1)
+  const path = pathFor(clue)
   if (path === '' || path.endsWith('/')) return `${path}notes.txt`
   const isSuffix = /^\.\w{1,4}$/.test(basename(path)) && !/^\.(?:env|git|ssh|aws)$/.test(basename(path))
   return isSuffix ? path.replace(/\.\w+$/, 'app$&') : path

@@ -26,8 +26,9 @@ export interface Series {
 
 /** In a trial's paths, it stands for the scratch project. */
 export const PROJECT = '<project>'
+export const HOME = `${PROJECT}/../home`
 
-/** The variable that holds the exit code of the project's npm scripts. */
+/** The variable that holds the exit code of the project's npm checks. */
 export const SCRIPTS_EXIT = 'PROBE_SCRIPTS_EXIT'
 
 const SUBJECTS = ['command', 'file_path', 'notebook_path', 'url', 'query', 'pattern', 'prompt']
@@ -52,7 +53,7 @@ export function describeTrial(trial: Trial): string {
   const key = subjectOf(trial)
   const tool = trial.fields.tool_name
   const value = key && excerpt(String(inputOf(trial)[key]).replace(`${PROJECT}/`, '').slice(0, 80))
-  const failing = trial.env?.[SCRIPTS_EXIT] && 'npm scripts that fail'
+  const failing = trial.env?.[SCRIPTS_EXIT] && 'npm checks that fail'
   const parts = [tool, value && `${key} \`${value}\``, failing].filter(Boolean)
   return parts.length > 0 ? ` It was probed with ${parts.join(', ')}.` : ''
 }

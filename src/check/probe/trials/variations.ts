@@ -30,9 +30,9 @@ export function complete(trial: Trial): Trial | undefined {
   return trial.fields.tool_name === 'Bash' ? withInput(trial, { timeout: 300_000 }) : undefined
 }
 
-/** The same event in a project whose checks fail. Whether the hook should then succeed, only its author knows. */
+/** The same event in a project whose checks fail. */
 export function failing(trial: Trial): Trial {
-  return { ...trial, isGuess: true, env: { [SCRIPTS_EXIT]: '1' } }
+  return { ...trial, env: { [SCRIPTS_EXIT]: '1' } }
 }
 
 /** `filler` is told what separates the parts of the field that it fills. */

@@ -1,4 +1,4 @@
-// Regular expressions that the shell or grep reads in another dialect than the one they are written in.
+// Patterns that the shell or grep reads in another dialect than the one they are written in.
 import type { SyntaxNode } from 'unbash'
 import { type Findings, found } from '../../finding.ts'
 import { variableIn } from './input.ts'
@@ -10,6 +10,12 @@ const EXTENDED = /[\w)]\|[\w(]|(?:\\[sw]|\]| )\+|\]\{\d/
 const PERL = /\(\?[:!=i<]|(?<!\\)\\d/
 
 export function* misreadPatterns(tree: ShellTree): Findings {
+  yield* quotedExpressions(tree)
+  yield* deadGlobs(tree)
+  yield* grepDialects(tree)
+}
+
+function* quotedExpressions(tree: ShellTree): Findings {
   for (const { operator, right } of tree.all('TestBinary')) {
     const isQuoted = operator === '=~' && /^(?:"[^"]*"|'[^']*')$/.test(right.text)
     if (!isQuoted || (!/^\^|\.\*|\[:\w+:\]/.test(textOf(tree, right)) && !EXTENDED.test(textOf(tree, right))))
@@ -22,6 +28,32 @@ export function* misreadPatterns(tree: ShellTree): Findings {
       'Put the pattern in a variable, and use that without quotes.',
     )
   }
+}
+
+function* deadGlobs(tree: ShellTree): Findings {
+  const inBrackets = tree
+    .commands('[', 'test')
+    .flatMap(({ args: [, operator, right] }) => (/^[=!]?=$/.test(operator?.text ?? '') && right) || [])
+  const globs = [
+    ...tree.all('TestBinary').flatMap(({ operator, right }) => (operator === '=~' ? [] : right)),
+    ...tree.all('CaseItem').flatMap(({ pattern }) => pattern),
+  ]
+  const dead = [
+    ...inBrackets.filter(({ text }) => /^\*.|[\w"']\*$/.test(text)),
+    ...globs.filter(({ text }) => /^(["'])\*[\w.][^"']*\1$/.test(text)),
+  ]
+  for (const word of dead) {
+    const message = 'In quotes or in [ … ], a * is no wildcard, so this matches only that very text.'
+    yield found(
+      'pattern-misread',
+      tree.at(word),
+      message,
+      'Use case or [[ … ]], with the * outside the quotes.',
+    )
+  }
+}
+
+function* grepDialects(tree: ShellTree): Findings {
   for (const grep of tree.commands('grep')) {
     const options = grep.args
       .filter(({ text }) => text.startsWith('-'))
