@@ -1,5 +1,6 @@
-import { describe } from 'vitest'
-import { handler, mod, traps, withManifest } from './support.ts'
+import { describe, expect, test } from 'vitest'
+import { makeFolder } from '../support/project.ts'
+import { check, handler, mod, traps, withManifest } from './support.ts'
 
 const matching = (matcher, event) => handler({ matcher, event })
 const ruled = (rule, fields) => handler({ if: rule, ...fields })
@@ -212,4 +213,9 @@ describe('files', () => {
     ],
     ['a module that nothing names', 'file-not-read', { ...mod(''), ...plain }, mod('')],
   ])
+})
+
+test.each(['plugin.json', 'hooks/.claude-plugin/plugin.json'])('a manifest at %s is not read', async path => {
+  const root = makeFolder(handler({}, { [path]: { name: 'guard', userConfig: {} } }))
+  expect((await check([root])).problems).toMatchObject([{ code: 'file-not-read', file: `${root}/${path}` }])
 })

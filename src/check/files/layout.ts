@@ -27,13 +27,12 @@ export function* checkLayout(
   const holding = (paths: readonly string[], content: RegExp): string[] =>
     paths.map(path => join(root, path)).filter(file => !read.has(file) && content.test(textOf(file)))
   if (!existsSync(manifestPath(root))) {
-    for (const file of holding(['plugin.json'], /"(?:hooks|userConfig)"/)) {
-      yield found(
-        'file-not-read',
-        { file, line: 0 },
-        'A manifest is not read from here.',
-        'Move it to .claude-plugin/plugin.json.',
-      )
+    const fix = 'Move it to .claude-plugin/plugin.json.'
+    for (const file of holding(['plugin.json'], /"(?:hooks|userConfig)"/))
+      yield found('file-not-read', { file, line: 0 }, 'A manifest is not read from here.', fix)
+    for (const file of holding([manifestPath('hooks')], /"name"/)) {
+      const message = "With the manifest here, `claude --plugin-dir` runs none of the plugin's hooks."
+      yield found('file-not-read', { file, line: 0 }, message, fix)
     }
   }
   if (module) return
