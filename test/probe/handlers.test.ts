@@ -132,12 +132,20 @@ test.each([
   ['passes on what a linter says', 'echo "import (" >bad.py; python3 -m py_compile bad.py || exit 2', { event: 'PostToolUse', matcher: 'WebFetch' }],
   ['prints figures for its own use', `echo '{"metrics":{"skip_reason":3}}'`, STOP],
   ['warns, and blocks only when told to', sh('echo "Keep the cluster." >&2; if [ -f strict ]; then exit 2; fi')],
+  ['refuses with exit 1 and fails closed', sh('echo No. >&2; exit 1'), { onFailure: 'block' }],
+  ['gives up just above its exit 2', 'echo "Nothing to check." >&2\nexit 0\nexit 2'],
+  ['starts a note as it starts a refusal', 'why=; if [ "$why" ]; then echo "[my-guard] $why" >&2; exit 2; fi\necho "[my-guard] Skipped." >&2'],
   ['rings a bell', 'printf "\\a" >/dev/tty; exit 0', STOP],
 ])('a hook that %s is left alone', async (_what, script, handler) => {
   expect(await faultsIn(scriptPlugin('sh', script, handler))).toEqual([])
 })
 
-test('a guard that is off until the project has its file is left alone', async () => {
-  const script = "try { if (fs.readFileSync('frozen')) process.exit(2) } catch {}"
+test.each([
+  ['its file', "try { if (fs.readFileSync('frozen')) process.exit(2) } catch {}"],
+  [
+    'its setting',
+    "try { if (JSON.parse(fs.readFileSync('package.json')).guard.on) process.exit(2) } catch {}",
+  ],
+])('a guard that is off until the project has %s is left alone', async (_what, script) => {
   expect(await faultsIn(scriptPlugin('node', script))).toEqual([])
 })

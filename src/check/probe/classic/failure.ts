@@ -29,6 +29,9 @@ export function diagnoseFailure(evidence: Evidence): readonly Problem[] {
 
   if (problems.some(({ code }) => EXPLAINED.includes(code))) return specific
   if (exit === 2 && !crash && outcome.blocked) return [...problems, ...lostReason(evidence)]
+  const isDeliberate = EXITS_ON_PURPOSE.test(source.text)
+  // With "onFailure": "block", any code is a way to refuse.
+  if (isDeliberate && !crash && outcome.blocked && handler.onFailure === 'block') return specific
   if (mayBeOurFault(evidence)) {
     const why = `it exited ${exit}, perhaps for want of something that probing lacks`
     return instead('not-probed', withDetail(why, crash ?? stderr))
@@ -39,7 +42,6 @@ export function diagnoseFailure(evidence: Evidence): readonly Problem[] {
   }
   if (!problems.some(({ code }) => code === 'exit-does-not-block')) return problems
 
-  const isDeliberate = EXITS_ON_PURPOSE.test(source.text)
   if (!isDeliberate && !(stderr + stdout).trim()) {
     const fix = 'End the script with "exit 0". Under "set -e", any test that fails outside an "if" ends it.'
     return instead('handler-crashed', `it exited ${exit} without a word, which counts as a failure`, fix)

@@ -40,7 +40,9 @@ sys.settrace(trace)
 
 /** Errors that are the script's own fault, with the line that must have thrown them. Others may be routine. */
 const FAULTS: readonly (readonly [error: RegExp, line: RegExp])[] = [
-  [/^(?:Reference|Type|Name|UnboundLocal|Attribute|Key|Pattern)Error\b|^error: /, /./],
+  [/^(?:Reference|Name|UnboundLocal|Pattern)Error\b|^error: |is not a function|: module .* has no/, /./],
+  // Elsewhere these may come of a setting that the scratch project lacks.
+  [/^(?:Type|Attribute|Key)Error\b/, /tool_|input|prompt|command|cmd|file_?path/i],
   [/^SyntaxError: Invalid regular expression/, /./],
   [/^JSONDecodeError|^SyntaxError/, /stdin|Sync\(0\b/],
   [/^FileNotFoundError|^Error: ENOENT/, /(?:append|write)File|write_text|open\(.*["'][aw]\+?["']/],
