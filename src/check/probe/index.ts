@@ -5,7 +5,8 @@ import { maskFor, redact } from '../../system/redact.ts'
 import type { Target } from '../target.ts'
 import { Bench } from './bench.ts'
 import { HandlerSubject } from './classic/handler.ts'
-import { type Benches, Examination } from './examination.ts'
+import { examine } from './examination.ts'
+import { type Benches, Inquiry } from './inquiry.ts'
 import { eachOnce, withoutKnown } from './repeats.ts'
 import type { Subject } from './subject.ts'
 
@@ -106,7 +107,7 @@ async function examineAll(
     options.onProgress(
       `Probing ${site.plugin}: ${event}, line ${site.line} (${at + 1} of ${subjects.length})`,
     )
-    const found = await new Examination(subject, benches, Math.min(share, hookMs)).run()
+    const found = await examine(new Inquiry(subject, benches, Math.min(share, hookMs)))
     problems.push(...withoutKnown(found, options.known, subject))
   }
   return problems
