@@ -8,6 +8,7 @@ import type { PluginTier } from '../events/origin.ts'
 import type { Problem } from '../events/problem.ts'
 import type { HostName } from '../hosts/declared.ts'
 import { toText } from './check/text.ts'
+import { onInterrupt } from './interrupt.ts'
 import { painter } from './terminal/paint.ts'
 import { plainLine } from './terminal/plain.ts'
 
@@ -55,11 +56,9 @@ async function runProbe(target: Target, known: readonly Problem[], seconds?: num
     "Probing runs the hooks' own commands, with your rights, in a scratch project and HOME. It runs no tool.\n",
   )
   const { probe } = await import('../check/probe/index.ts')
-  // Handlers run in process groups of their own, which a terminal's Ctrl-C does not reach.
   const interruption = new AbortController()
   const { signal } = interruption
-  const interrupt = (name: NodeJS.Signals): void => interruption.abort(name)
-  process.once('SIGINT', interrupt).once('SIGTERM', interrupt)
+  const stopListening = onInterrupt(name => interruption.abort(name))
   try {
     return await probe(target, {
       known,
@@ -68,7 +67,7 @@ async function runProbe(target: Target, known: readonly Problem[], seconds?: num
       onProgress: step => process.stderr.write(`${plainLine(step)}\n`),
     })
   } finally {
-    process.off('SIGINT', interrupt).off('SIGTERM', interrupt)
+    stopListening()
     if (signal.aborted) process.kill(process.pid, signal.reason)
   }
 }

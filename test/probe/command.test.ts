@@ -67,7 +67,7 @@ test.runIf(process.platform === 'linux')('a daemon that a hook starts is ended',
   await expect.poll(() => pids.filter(isRunning)).toEqual([])
 })
 
-test('an interrupt ends the hook and removes the scratch folders', async () => {
+test.each(['SIGINT', 'SIGHUP'])('%s ends the hook and removes the scratch folders', async signal => {
   const [TMPDIR, notes] = [makeFolder(), makeFolder()]
   const plugin = makePlugin('guard', { hooks: { Stop: commands(`touch "${notes}/started"; sleep 600`) } })
   const env = { PATH: process.env.PATH, HOME: makeFolder(), TMPDIR }
@@ -76,8 +76,8 @@ test('an interrupt ends the hook and removes the scratch folders', async () => {
     stdio: 'ignore',
   })
   await expect.poll(() => readdirSync(notes), { timeout: 20_000 }).toEqual(['started'])
-  child.kill('SIGINT')
-  expect(await once(child, 'exit')).toEqual([null, 'SIGINT'])
+  child.kill(signal)
+  expect(await once(child, 'exit')).toEqual([null, signal])
   expect(readdirSync(TMPDIR)).toEqual([])
 })
 
