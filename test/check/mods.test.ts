@@ -245,6 +245,12 @@ describe('guards', () => {
       hook("return e.tool === 'Bash' && e.command.includes('a') ? { deny: 'no' } : next(e)"),
     ],
     [
+      'a rewritten prompt that is returned',
+      'result-lost',
+      mod("on('prompt.submit', ($, e, next) => { if (!e.text) return next(e); return { ...e, text: 'a' } })"),
+      mod("on('prompt.submit', async ($, e, next) => { await next(e); return { text: e.text } })"),
+    ],
+    [
       'a denial after next',
       'denial-after-next',
       bash("const r = await next(e)\nif (e.command) return { deny: 'no' }\nreturn r"),

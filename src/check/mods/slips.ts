@@ -3,7 +3,7 @@ import type { Node } from 'oxc-parser'
 import { quoted } from '../../classic/finding.ts'
 import { isFields } from '../../events/data.ts'
 import type { NounCall } from '../../mods/compile/scan/scanner.ts'
-import { parentOf } from '../../mods/compile/scan/syntax.ts'
+import { parentOf, valueAt } from '../../mods/compile/scan/syntax.ts'
 import { ancestorsOf, ownNodes } from '../estree.ts'
 import { type Findings, found } from '../finding.ts'
 import { SOME_TEXT } from '../literal.ts'
@@ -29,11 +29,28 @@ export function* checkSlips(hook: Hook, hooks: readonly Hook[], calls: readonly 
   for (const node of ownNodes(hook.node).filter(each => isUnusedAnswer(hook, each)))
     yield found('result-lost', hook.at(node), 'Nothing uses this object.', 'Return it, or pass it to next.')
 
+  for (const node of hook.results.filter(each => swallowsPrompt(hook, each))) {
+    const message = 'A prompt that is answered without next never reaches the model.'
+    const fix = 'Return next({ ...e, text }), or { drop: reason } to refuse it.'
+    yield found('result-lost', hook.at(node), message, fix)
+  }
+
   const relative = hook.isFlatCall ? [hook.matcher.file_path].flat().find(wantsRelativePath) : undefined
   if (relative) {
     const message = `\`file_path\` is always absolute, so ${quoted(String(relative))} never matches it.`
     yield found('matcher-never-matches', hook.site, message, 'Match its end, as in /\\/\\.env$/.')
   }
+}
+
+function swallowsPrompt({ pattern, usesOfNext, usesOfEvent }: Hook, result: Node): boolean {
+  if (pattern !== 'prompt.submit' || usesOfNext.some(use => use.start < result.end && !isReturned(use)))
+    return false
+  return usesOfEvent.includes(result) || valueAt(result, 'text') !== undefined
+}
+
+/** As in `return next(e)`, after which no other result follows. */
+function isReturned(use: Node): boolean {
+  return /^(?:Return|Conditional)/.test(parentOf(parentOf(use)).type)
 }
 
 function wantsRelativePath(wanted: unknown): boolean {
