@@ -28,6 +28,7 @@ export class Graph {
   readonly #refusals: Refusals
   /** Folders and links that are known to lead to somewhere in the plugin. */
   readonly #inside = new Set<string>()
+  readonly #sources = new Map<string, string>()
   #realRoot: string | undefined
   #bytes = 0
 
@@ -45,12 +46,9 @@ export class Graph {
     )
   }
 
-  /** Adds a file and all that it imports. `blamed` is the place that asks for it. */
-  read(path: string, blamed: Position = { file: path, line: 0 }): SourceFile | undefined {
-    const known = this.files.get(path)
-    if (known) return known
-    const source = this.#readSource(path, blamed)
-    return source === undefined ? undefined : this.add(path, compileUnit(path, source))
+  /** Adds a file and all that it imports. */
+  read(path: string): SourceFile | undefined {
+    return this.#compile(this.#open(path, { file: path, line: 0 }))
   }
 
   add(path: string, unit: Unit): SourceFile {
@@ -62,8 +60,10 @@ export class Graph {
       const fix = 'Use an import declaration at the top of the file.'
       this.#refusals.add('import-refused', positionOf(file, call), 'A mod cannot use import().', fix)
     }
-    for (const request of unit.requests) {
-      const target = this.#builtIns.includes(request.value) ? request.value : this.follow(file, request)
+    // All are read before any is compiled, so that a module past its limit is refused at once.
+    const found = unit.requests.map(request => ({ request, path: this.#find(file, request) }))
+    for (const { request, path } of found) {
+      const target = this.#builtIns.includes(request.value) ? request.value : this.#compile(path)
       if (target) file.imports.set(request.value, target)
     }
     return file
@@ -71,7 +71,18 @@ export class Graph {
 
   /** Adds the file that a path written in `importer` means. */
   follow(importer: SourceFile, request: ValueSpan): SourceFile | undefined {
+    return this.#compile(this.#find(importer, request))
+  }
+
+  #compile(path: string | undefined): SourceFile | undefined {
+    if (path === undefined || this.#bytes > LIMITS.moduleBytes) return undefined
+    return this.files.get(path) ?? this.add(path, compileUnit(path, this.#sources.get(path) as string))
+  }
+
+  /** Reads the file that a request means, and gives its path. */
+  #find(importer: SourceFile, request: ValueSpan): string | undefined {
     const { value: specifier } = request
+    if (this.#builtIns.includes(specifier)) return undefined
     const path = isRelative(specifier) ? findFile(importer.path, specifier) : undefined
     // Finding the line decodes a source map, so it waits until there is something to report.
     const blamed = {
@@ -80,7 +91,7 @@ export class Graph {
         return importer.unit.lineAt(request.start)
       },
     }
-    if (path) return this.read(path, blamed)
+    if (path) return this.#open(path, blamed)
     if (isRelative(specifier)) {
       this.#refusals.add('import-not-found', blamed, `There is no file at '${specifier}'.`)
     } else {
@@ -90,6 +101,13 @@ export class Graph {
       this.#refusals.add('import-refused', blamed, message, fix)
     }
     return undefined
+  }
+
+  #open(path: string, blamed: Position): string | undefined {
+    const source = this.#sources.get(path) ?? this.#readSource(path, blamed)
+    if (source === undefined) return undefined
+    this.#sources.set(path, source)
+    return path
   }
 
   #readSource(path: string, blamed: Position): string | undefined {
