@@ -124,6 +124,16 @@ print(json is first)`),
     ...script('import atexit, sys; atexit.register(print, "last"); sys.exit(2)'),
     shows: 'last',
   },
+  'a file that is never flushed, and a finalizer': {
+    ...script('import lib\nout = open(1, "w", closefd=False)\nout.write("unflushed")', {
+      'lib.py': `import json, os, typing
+class Last:
+    def __del__(self, write=os.write):
+        write(2, b"finalized")
+json.JSONEncoder.last, Lasts = Last(), typing.List[Last]`,
+    }),
+    shows: 'unflushedfinalized',
+  },
   'an interrupt': {
     ...script('import os, time; os.kill(os.getpid(), 2) or time.sleep(9)'),
     shows: 'KeyboardInterrupt',

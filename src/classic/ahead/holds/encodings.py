@@ -156,11 +156,41 @@ def source_of(spec):
     return spec and (spec.origin, type(spec.loader))
 
 
+def spare_the_collector():
+    """Collecting the common modules at exit would take longer than most hooks run, so they are frozen."""
+    # Before 3.10, a hook's own import of atexit would drop this callback.
+    if sys.version_info < (3, 10):
+        return
+    before = set(sys.modules)
+    import atexit, gc
+    for name in set(sys.modules) - before:
+        del sys.modules[name]
+
+    def thaw_if_needed():
+        # A frozen object could keep one of the hook's alive, such as a file that it never flushed.
+        if any(map(awaits_finalizer, gc.get_objects())):
+            gc.unfreeze()
+
+    gc.collect()
+    gc.freeze()
+    atexit.register(thaw_if_needed)
+
+
+def awaits_finalizer(value):
+    if not hasattr(type(value), "__del__"):
+        return False
+    try:
+        return type(value).__module__ != "_io" or not value.closed
+    except ValueError:  # Its buffer was detached.
+        return False
+
+
 def hold_at_site(name, path, target=None):
     if name == "site":
         machinery._find_spec = find_spec
         if CAN_SHELVE:
             Shelf()
+            spare_the_collector()
         wait_at_gate()
     return find_spec(name, path, target)
 
