@@ -1,7 +1,7 @@
 // Slips in a Python script that lose its decision.
 import { type Findings, found } from '../../finding.ts'
 import { type Exit, uncaught } from '../script.ts'
-import { ancestorsOf, type PythonTree, type SyntaxNode } from './tree.ts'
+import { functionOf, type PythonTree } from './tree.ts'
 
 export function* slipsIn(tree: PythonTree): Findings {
   yield* misusedMain(tree)
@@ -19,7 +19,9 @@ export function* slipsIn(tree: PythonTree): Findings {
 }
 
 function* misusedMain(tree: PythonTree): Findings {
-  const main = tree.nodes.find(node => isFunction(node) && /^def main\b/.test(tree.textOf(node)))
+  const main = tree.nodes.find(
+    node => node.name === 'FunctionDefinition' && /^def main\b/.test(tree.textOf(node)),
+  )
   if (main?.parent?.name !== 'Script') return
   const code = tree.textOf(main)
   const calls = tree.calls.filter(({ name }) => name === 'main')
@@ -30,7 +32,7 @@ function* misusedMain(tree: PythonTree): Findings {
     node =>
       node.name === 'ReturnStatement' &&
       /^return 2\b/.test(tree.textOf(node)) &&
-      ancestorsOf(node).find(isFunction)?.from === main.from,
+      functionOf(node)?.from === main.from,
   )
   if (uses.length === 1 && code.includes('stdin')) {
     const fix = 'End the script with "sys.exit(main())".'
@@ -39,10 +41,6 @@ function* misusedMain(tree: PythonTree): Findings {
     const message = '`main` returns 2 to block, but its result is dropped, so the script exits 0.'
     yield found('exit-swallowed', tree.at(call.node), message, 'Write "sys.exit(main())".')
   }
-}
-
-function isFunction({ name }: SyntaxNode): boolean {
-  return name === 'FunctionDefinition'
 }
 
 /** The errors that it raises, when it catches none. */
